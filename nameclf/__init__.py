@@ -1,0 +1,21 @@
+"""Train, score and use classifiers of surnames and other text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nameclf.errors import NameclfError
+
+if TYPE_CHECKING:
+    from nameclf.classifier import Classifier
+    from nameclf.data import Dataset, load_dataset
+
+__all__ = ["Classifier", "Dataset", "NameclfError", "load_dataset"]
+
+# torch and pandas take seconds to import, which `nameclf --help` and the first paint can't spare.
+_LAZY = {"Classifier": "classifier", "Dataset": "data", "load_dataset": "data"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'nameclf' has no attribute {name!r}")
+    return getattr(import_module(f"nameclf.{_LAZY[name]}"), name)

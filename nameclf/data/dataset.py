@@ -1,0 +1,89 @@
+"""Labelled rows, ready to train on."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import pandas as pd
+
+from nameclf.data.split import THREE_WAY, VALIDATION_ONLY, assign_splits
+from nameclf.text import is_prose, normalize
+
+
+def _no_skipped_rows() -> pd.DataFrame:
+    return pd.DataFrame(columns=["line", "reason", "content"])
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """One version of a data set. It never changes: a fix or an edit makes another.
+
+    `rows` has the columns `text`, `label`, `split` and `line` (where the row stood in its file),
+    and may have `group` (a key shared by all spellings of one name) and `weight`. Its index
+    identifies a row from version to version. `extras` holds the file's other columns, as text,
+    on the same index.
+    """
+
+    name: str
+    rows: pd.DataFrame
+    extras: pd.DataFrame
+    skipped: pd.DataFrame = field(default_factory=_no_skipped_rows)
+    text_column: str = "name"
+    label_column: str = "label"
+    split_source: Literal["file", "made"] = "made"
+    notes: tuple[str, ...] = ()  # what reading decided, in the user's words
+    changes: tuple[str, ...] = ()  # the fixes and edits that led here, oldest first
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"Dataset({self.name!r}, {len(self):,} rows, {len(self.class_counts):,} classes)"
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.rows["text"].tolist()
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return self.rows["label"].tolist()
+
+    @cached_property
+    def keys(self) -> pd.Series:
+        """Per row, what it shares with every other row of the same name."""
+        if "group" in self.rows:
+            return self.rows["group"]
+        return pd.Series(normalize(self.texts), index=self.rows.index, dtype="str")
+
+    @cached_property
+    def class_counts(self) -> dict[str, int]:
+        """Rows per label, largest class first."""
+        counts = self.rows["label"].value_counts().sort_index()
+        return counts.sort_values(ascending=False, kind="stable").to_dict()
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return is_prose(self.texts)
+
+    def where(self, keep: pd.Series) -> Self:
+        return replace(self, rows=self.rows[keep], extras=self.extras[keep])
+
+    def split(self, name: str) -> Self:
+        """The rows of "train", "val" or "test"."""
+        return self.where(self.rows["split"] == name)
+
+    def split_afresh(self, seed: int = 0) -> Self:
+        """Deal all rows out to train, validation and test."""
+        splits = assign_splits(self.keys.tolist(), self.rows["label"], THREE_WAY, seed)
+        return replace(self, rows=self.rows.assign(split=splits), split_source="made")
+
+    def with_validation(self) -> Self:
+        """Where there are no validation rows, take some from the training rows."""
+        split = self.rows["split"].copy()
+        if (split == "val").any():
+            return self
+        train = self.split("train")
+        split[split == "train"] = assign_splits(
+            train.keys.tolist(), train.rows["label"], VALIDATION_ONLY
+        )
+        return replace(self, rows=self.rows.assign(split=split))
