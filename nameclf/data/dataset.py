@@ -7,11 +7,8 @@ from typing import Literal, Self
 import pandas as pd
 
 from nameclf.data.split import THREE_WAY, VALIDATION_ONLY, assign_splits
+from nameclf.data.table import skipped_rows, unique_headers
 from nameclf.text import is_prose, normalize
-
-
-def _no_skipped_rows() -> pd.DataFrame:
-    return pd.DataFrame(columns=["line", "reason", "content"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +24,7 @@ class Dataset:
     name: str
     rows: pd.DataFrame
     extras: pd.DataFrame
-    skipped: pd.DataFrame = field(default_factory=_no_skipped_rows)
+    skipped: pd.DataFrame = field(default_factory=skipped_rows)
     text_column: str = "name"
     label_column: str = "label"
     split_source: Literal["file", "made"] = "made"
@@ -65,6 +62,12 @@ class Dataset:
     def is_prose(self) -> bool:
         return is_prose(self.texts)
 
+    def table(self) -> pd.DataFrame:
+        """The rows with their other columns, to show or to download."""
+        own = [name for name in ("text", "label", "split", "weight", "line") if name in self.rows]
+        extras = self.extras.set_axis(unique_headers(self.extras.columns, own), axis=1)
+        return pd.concat([self.rows[own], extras], axis=1)
+
     def where(self, keep: pd.Series) -> Self:
         return replace(self, rows=self.rows[keep], extras=self.extras[keep])
 
@@ -80,7 +83,7 @@ class Dataset:
     def with_validation(self) -> Self:
         """Where there are no validation rows, take some from the training rows."""
         split = self.rows["split"].copy()
-        if (split == "val").any():
+        if (split == "val").any() or not (split == "train").any():
             return self
         train = self.split("train")
         split[split == "train"] = assign_splits(

@@ -1,0 +1,180 @@
+"""Paths, uploads and archive members as one kind of file. Nothing is unpacked to the disk."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+import chardet
+
+from nameclf.data import limits
+from nameclf.errors import DataError
+
+BLOCK = 2**21  # characters read at a time
+
+
+@dataclass(frozen=True)
+class Upload:
+    """An uploaded file, or pasted text."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class File:
+    path: PurePosixPath  # within its folder or archive
+    size: int
+    opener: Callable[[], Any]
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.opener() as stream:
+                yield stream
+        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+            raise damaged(self.name) from error
+        except (OSError, NotImplementedError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise DataError(f"Could not read {self.name}: {cause}.") from error
+
+    def read(self, size: int = -1) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def gunzipped(self) -> "File":
+        if self.read(2) != b"\x1f\x8b":
+            return self
+
+        @contextmanager
+        def opener() -> Iterator[gzip.GzipFile]:
+            with self.opener() as packed, gzip.GzipFile(fileobj=packed) as stream:
+                yield stream
+
+        path = self.path.with_suffix("") if self.suffix == ".gz" else self.path
+        with File(self.path, self.size, opener).open() as stream:
+            # The size that a gzip file declares wraps round at 4 GB, so it has to be measured.
+            size = stream.seek(limits.UNPACKED.most * limits.MEGABYTE + 1)
+        check_unpacked(size, self.name)
+        return File(path, size, opener)
+
+    def members(self) -> list["File"]:
+        """The files in this zip archive."""
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(self.read()))
+        except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+            raise damaged(self.name) from error
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        check_unpacked(sum(entry.file_size for entry in entries), self.name)
+        if any(entry.flag_bits & 1 for entry in entries):
+            raise DataError(f"{self.name} is protected by a password. Unpack it first.")
+        return [
+            File(_entry_path(entry), entry.file_size, partial(archive.open, entry))
+            for entry in entries
+        ]
+
+
+def damaged(name: str) -> DataError:
+    return DataError(f"{name} is cut short or damaged. Save or download it again.")
+
+
+def check_unpacked(size: int, name: str) -> None:
+    limits.UNPACKED.check(size / limits.MEGABYTE, name)
+
+
+def _entry_path(entry: zipfile.ZipInfo) -> PurePosixPath:
+    name = entry.filename
+    if not entry.flag_bits & 0x800:  # macOS and Linux write UTF-8 without saying so
+        name = _readable(name.encode("cp437", "replace"))
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def _readable(name: bytes) -> str:
+    text = name.decode(errors="replace")
+    return name.decode("cp437") if "\ufffd" in text else text
+
+
+def from_upload(upload: Upload) -> File:
+    size = len(upload.content)
+    limits.UPLOAD.check(size / limits.MEGABYTE, upload.name)
+    return File(PurePosixPath(upload.name), size, partial(io.BytesIO, upload.content))
+
+
+def from_path(path: Path, folder: Path | None = None) -> File:
+    inner = path.relative_to(folder).as_posix() if folder else path.name
+    name = PurePosixPath(_readable(inner.encode(errors="surrogateescape")))
+    try:
+        if path.is_file():
+            return File(name, path.stat().st_size, partial(path.open, "rb"))
+        with path.open("rb") as pipe:  # can be read only once
+            content = pipe.read(limits.UPLOAD.most * limits.MEGABYTE + 1)
+    except FileNotFoundError as error:
+        raise DataError(f"There is no file or folder {path}.") from error
+    except OSError as error:
+        raise DataError(f"Could not read {path}: {error.strerror}.") from error
+    return from_upload(Upload(str(name), content))
+
+
+class Text:
+    """A file as text with "\\n" line ends."""
+
+    def __init__(self, file: File) -> None:
+        self.file, self.name = file, file.name
+        evidence = self._evidence()
+        encoding = chardet.detect(
+            evidence, max_bytes=len(evidence) + 1, prefer_superset=True, compat_names=False
+        )["encoding"]
+        if encoding is None:
+            raise DataError(
+                f"{self.name} is not a table or a list. Use CSV, TSV, Excel, JSON, Parquet or text."
+            )
+        self.encoding: str = encoding
+        self.notes: tuple[str, ...] = ()
+        if not encoding.startswith("utf") and not evidence.isascii():
+            self.notes = (
+                f"{self.name} was read as {encoding}. If its letters look wrong, save it as UTF-8.",
+            )
+
+    def _evidence(self) -> bytes:
+        """The file's start and its first stretch beyond ASCII, however late that comes."""
+        with self.file.open() as stream:
+            start = stretch = stream.read(BLOCK // 16)
+            while stretch.isascii() and (stretch := stream.read(BLOCK // 16)):
+                if not stretch.isascii():
+                    start += stretch
+            return start + stream.read(BLOCK // 16)
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each with the number of its first line."""
+        line = 1
+        with self.file.open() as raw:
+            stream = io.TextIOWrapper(raw, self.encoding, "surrogateescape")
+            try:
+                while block := stream.read(BLOCK):
+                    block += stream.readline()
+                    block = block.replace("\ufeff", "")  # joined files keep their marks
+                    block.encode()
+                    yield line, block if block.endswith("\n") else block + "\n"
+                    line += block.count("\n")
+            except UnicodeEncodeError as error:
+                line += block.count("\n", 0, error.start)
+                raise DataError(
+                    f"Line {line:,} of {self.name} is not {self.encoding} like the rest: the file "
+                    "mixes encodings or is cut short. Save it again as UTF-8."
+                ) from error
+            except UnicodeError as error:
+                raise damaged(self.name) from error

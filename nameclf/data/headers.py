@@ -1,0 +1,80 @@
+"""The words that people use for columns and splits."""
+
+import re
+
+import pandas as pd
+from anyascii import anyascii
+
+
+def _words(*tiers: str) -> dict[str, int]:
+    return {word: rank for rank, tier in enumerate(tiers) for word in _key(tier, " ").split()}
+
+
+def _key(header: str, space: str = "") -> str:
+    return space.join(re.findall("[a-z]+", anyascii(header[:2000]).lower()))
+
+
+# Each role's words, the most telling first.
+_ROLES = {
+    "text": _words(
+        "text",
+        "surname surnames lastname lastnames familyname lname nachname familienname apellido "
+        "apellidos cognome sobrenome apelido achternaam nazwisko nomdefamille efternamn sukunimi "
+        "příjmení soyad soyadı фамилия",
+        "name names fullname nom nombre nome naam namn navn texts texte texto sentence sentences "
+        "review document message tweet content body comment",
+        "firstname givenname forename vorname prénom title headline description word",
+    ),
+    "label": _words(
+        "label",
+        "labels class category target nationality nationalities origin language ethnicity "
+        "sentiment topic nationalität nationalité nacionalidad nacionalidade nazionalità "
+        "nationaliteit narodowość национальность herkunft origine origen sprache langue idioma "
+        "kategorie catégorie categoría klasse classe clase country citizenship land pays país paese",
+        "gender sex geschlecht genre lang nation region group type tag",
+    ),
+    "split": _words("split", "set subset partition fold dataset usage"),
+    "other": _words("id index idx key number count weight frequency freq rank year date notes"),
+}
+
+SPLIT_NAMES = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["val", "valid", "validation", "validate", "dev", "development"], "val"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+
+
+def exact_role(cell: str) -> str | None:
+    """The role of a cell that is nothing but a usual header."""
+    key = _key(cell) if len(cell) < 40 else ""
+    return next((role for role, words in _ROLES.items() if key in words), None)
+
+
+def role(header: str) -> tuple[str | None, int]:
+    """What a header suggests, and how strongly: a lower rank is more telling."""
+    if found := exact_role(header):
+        # A numbered copy, such as "text (2)", yields to its original.
+        return found, 2 * _ROLES[found][_key(header)] + header.endswith(")")
+    words = _key(re.sub("(?<=[a-z])(?=[A-Z])", " ", header), " ").split()
+    words += [first + second for first, second in zip(words, words[1:], strict=False)]
+    for found in (
+        "other",
+        "label",
+        "text",
+        "split",
+    ):  # "country name" is a label, "name id" neither
+        if ranks := [_ROLES[found][word] for word in words if word in _ROLES[found]]:
+            return found, 10 + min(ranks)
+    return None, 0
+
+
+def is_plain_header(row: list[str]) -> bool:
+    """One usual header might be a surname, such as Name or Label; two are not."""
+    return len({_key(cell) for cell in row if exact_role(cell)}) > 1
+
+
+def as_splits(values: pd.Series) -> pd.Series:
+    """Each value as "train", "val" or "test", or missing."""
+    codes, distinct = pd.factorize(values)
+    splits = distinct.str.strip().str.lower().map(SPLIT_NAMES).astype("str")
+    return pd.Series(splits.take(codes), index=values.index)

@@ -1,0 +1,85 @@
+"""The two ways in: labelled rows to train on, and names to classify."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Literal
+
+import pandas as pd
+
+from nameclf.data.columns import propose_columns
+from nameclf.data.dataset import Dataset
+from nameclf.data.labelling import to_dataset
+from nameclf.data.layout import TOO_MANY_CELLS
+from nameclf.data.reader import Reader, Source, read_table
+from nameclf.data.surnames import clean_texts
+from nameclf.data.table import ChoiceNeeded, Column, Table
+from nameclf.errors import DataError
+
+BUILT_IN = ("world", "sentences", "newsgroups", "classic")
+
+_OR_WHOLE_LINES = "If the commas are part of the text, read it as one text per line."
+
+
+def load_dataset(
+    source: Source,
+    *,
+    sheet: Column | None = None,
+    header: bool | None = None,
+    text_column: Column | None = None,
+    label_column: Column | None = None,
+    split_column: Column | Literal[False] | None = None,
+    weight_column: Column | None = None,
+    surname: str | None = None,
+) -> Dataset:
+    """Read a file, a folder, uploads or a DataFrame, or name a built-in set with a string."""
+    if isinstance(source, str) and source in BUILT_IN:
+        return getattr(import_module(f"nameclf.data.{source}"), source)()
+    return to_dataset(
+        read_table(source, sheet=sheet, header=header),
+        text_column=text_column,
+        label_column=label_column,
+        split_column=split_column,
+        weight_column=weight_column,
+        surname=surname,
+    )
+
+
+def read_names(
+    source: Source,
+    *,
+    text_column: Column | None = None,
+    sheet: Column | None = None,
+    header: bool | None = None,
+    surname: str | None = None,
+    one_per_line: bool = False,
+) -> Iterator[tuple[pd.DataFrame, list[str]]]:
+    """Batches of the input's columns and the names in them: every row, in order."""
+    column = None
+    for table in Reader(sheet, header, one_per_line).parts(source):
+        ragged = table.skipped["line"][table.skipped["reason"] == TOO_MANY_CELLS]
+        if len(ragged):
+            raise DataError(
+                f"Line {ragged.iloc[0]:,} of {table.name} has {TOO_MANY_CELLS}. "
+                "Put quotes round a text that holds the separator, or read it as one text per line."
+            )
+        if table.cells.empty:
+            continue
+        if column is None:
+            column = _names_column(table) if text_column is None else table.column(text_column)
+        cells = table.cells
+        if not table.has_header and len(table.columns) == 1:
+            cells = cells.set_axis(["name"], axis=1)
+        yield cells, clean_texts(table.cells[column], table.lines, surname).tolist()
+    if column is None:
+        raise DataError(f"{table.name} has no rows.")
+
+
+def _names_column(table: Table) -> str:
+    if len(table.columns) == 1:
+        return table.columns[0]
+    if table.separator == ", " and not table.has_header:
+        raise ChoiceNeeded("text", table.columns, _OR_WHOLE_LINES)
+    proposal = propose_columns(table)
+    if proposal.text is None:
+        raise ChoiceNeeded("text", proposal.text_candidates or table.columns)
+    return proposal.text

@@ -1,0 +1,99 @@
+"""From a cell to the text that is classified."""
+
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from nameclf.data import limits
+from nameclf.errors import SettingError
+
+SURNAME_POSITIONS = {
+    "last": "Maria van der Berg → van der Berg",
+    "first": "van der Berg Maria → van der Berg",
+    "before-comma": "García López, María → García López",
+    "capitals": "GARCIA LOPEZ Maria → GARCIA LOPEZ",
+}
+
+_PARTICLES = frozenset(
+    "van von vom der den de del della dei degli di da das dos do du des la le las los lo ter ten "
+    "te 't op zu zur af av al el bin bint ibn ben abu mac mc ó ní st. saint".split()
+)
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
+_INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + _INVISIBLE
+
+
+def _last(name: str) -> str:
+    words = name.replace(",", " ").split()
+    while len(words) > 1 and words[-1].lower().replace(".", "") in _SUFFIXES:
+        if words[-1] == "Ii":  # a Japanese surname
+            break
+        words.pop()
+    start = len(words) - 1
+    # A capitalised first word is a given name: Ben Stone, Al Green, Van Morrison.
+    while start > 0 and words[start - 1].lower() in _PARTICLES:
+        if start == 1 and len(words) == 2 and not words[0].islower():
+            break
+        start -= 1
+    return " ".join(words[start:])
+
+
+def _first(name: str) -> str:
+    words = name.replace(",", " ").split()
+    end = 1
+    # Le and Do are whole surnames as well as particles, so a given name has to remain.
+    while end < len(words) and words[end - 1].lower() in _PARTICLES:
+        if end == len(words) - 1 and not words[end - 1].islower():
+            break
+        end += 1
+    return " ".join(words[:end])
+
+
+def _before_comma(name: str) -> str:
+    return name.replace("，", ",").partition(",")[0].strip()
+
+
+def _capitals(name: str) -> str:
+    words = name.replace(",", " ").split()
+    marked = [place for place, word in enumerate(words) if _in_capitals(word)]
+    if not marked:
+        return name
+    start = marked[0]
+    while start > 0 and words[start - 1].islower() and words[start - 1] in _PARTICLES:
+        start -= 1
+    return " ".join(words[start : marked[-1] + 1])
+
+
+def _in_capitals(word: str) -> bool:
+    """McDONALD and WEIß count; initials don't."""
+    stem = word.removeprefix("Mc").removeprefix("Mac").removeprefix("d'").replace("ß", "SS")
+    return stem.isupper() and len(stem) > 1 and "." not in word and word.lower() not in _SUFFIXES
+
+
+_RULES: dict[str, Callable[[str], str]] = dict(
+    zip(SURNAME_POSITIONS, [_last, _first, _before_comma, _capitals], strict=True)
+)
+
+
+def clean_texts(cells: pd.Series, lines: NDArray[np.int64], surname: str | None) -> pd.Series:
+    """Trimmed and in one Unicode form; the surname alone, if `surname` says where it stands."""
+    if surname is not None and surname not in _RULES:
+        raise SettingError(f"The surname's position must be one of {', '.join(_RULES)}.")
+    if len(cells):
+        lengths = cells.str.len().to_numpy()
+        limits.TEXT.check(lengths.max(), f"The text on line {lines[lengths.argmax()]:,}")
+    texts = cells.str.strip(SPACES)
+    odd = ~texts.str.isascii() | texts.str.endswith((",", ";"))
+    if odd.any():
+        texts[odd] = [_tidy(text) for text in texts[odd].tolist()]
+    return texts.map(_RULES[surname]).astype("str") if surname else texts
+
+
+def _tidy(text: str) -> str:
+    """A separator left after a name goes; a sentence keeps its punctuation."""
+    if text.endswith((",", ";")) and len(text.split(maxsplit=4)) < 4:
+        text = text.rstrip(",; ")
+    return unicodedata.normalize("NFC", text)
