@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from nameclf.data.split import THREE_WAY, VALIDATION_ONLY, assign_splits
 from nameclf.data.table import skipped_rows, unique_headers
@@ -46,11 +48,33 @@ class Dataset:
         return self.rows["label"].tolist()
 
     @cached_property
+    def forms(self) -> pd.Series:
+        """Each text, normalised."""
+        return pd.Series(normalize(self.texts), index=self.rows.index, dtype="str")
+
+    @property
     def keys(self) -> pd.Series:
         """Per row, what it shares with every other row of the same name."""
-        if "group" in self.rows:
-            return self.rows["group"]
-        return pd.Series(normalize(self.texts), index=self.rows.index, dtype="str")
+        return self.rows["group"] if "group" in self.rows else self.forms
+
+    @cached_property
+    def form_codes(self) -> NDArray[np.intp]:
+        return pd.factorize(self.forms)[0]
+
+    @cached_property
+    def key_codes(self) -> NDArray[np.intp]:
+        return pd.factorize(self.keys)[0] if "group" in self.rows else self.form_codes
+
+    @cached_property
+    def label_codes(self) -> NDArray[np.intp]:
+        """Per row, its label's place in `class_counts`."""
+        codes, labels = pd.factorize(self.rows["label"])
+        return pd.Index(list(self.class_counts)).get_indexer(labels)[codes]
+
+    @cached_property
+    def pair_codes(self) -> NDArray[np.intp]:
+        """A number shared by the rows that have the same form and the same label."""
+        return pd.factorize(self.form_codes * len(self.class_counts) + self.label_codes)[0]
 
     @cached_property
     def class_counts(self) -> dict[str, int]:
@@ -61,6 +85,11 @@ class Dataset:
     @cached_property
     def is_prose(self) -> bool:
         return is_prose(self.texts)
+
+    @property
+    def noun(self) -> str:
+        """What to call one of the texts in a message."""
+        return "text" if self.is_prose else "name"
 
     def table(self) -> pd.DataFrame:
         """The rows with their other columns, to show or to download."""

@@ -14,8 +14,8 @@ from nameclf.errors import DataError
 _TABLE = re.compile(r"\.(csv|tsv|xls[xmb]?|ods|json|jsonl|ndjson|parquet)(\.gz)?$", re.I)
 _LIST = re.compile(r"\.txt(\.gz)?$", re.I)
 _PAPERWORK = re.compile(
-    r"(read[ _-]?me|licen[cs]e|copying|notice|notes|changelog|credits|citation|sources|requirements)"
-    r"(?![a-z])",
+    r"(read[ _-]?me|licen[cs]e|copying|notice|notes|changelog|credits|citation|sources"
+    r"|requirements)(?![a-z])",
     re.I,
 )
 _LITTER = (".", "__MACOSX", "~$")
@@ -45,7 +45,7 @@ def split_of_folder(file: File) -> str | None:
 
 
 def choose(files: list[File], name: str) -> tuple[list[File], list[File]]:
-    """The files to read, and those left out. The first are one table, its splits, or label files."""
+    """The files to read (one table, its splits, or label files), and those left out."""
     files = sorted(
         (
             file

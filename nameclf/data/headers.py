@@ -1,6 +1,7 @@
 """The words that people use for columns and splits."""
 
 import re
+from itertools import pairwise
 
 import pandas as pd
 from anyascii import anyascii
@@ -30,7 +31,8 @@ _ROLES = {
         "labels class category target nationality nationalities origin language ethnicity "
         "sentiment topic nationalität nationalité nacionalidad nacionalidade nazionalità "
         "nationaliteit narodowość национальность herkunft origine origen sprache langue idioma "
-        "kategorie catégorie categoría klasse classe clase country citizenship land pays país paese",
+        "kategorie catégorie categoría klasse classe clase country citizenship "
+        "land pays país paese",
         "gender sex geschlecht genre lang nation region group type tag",
     ),
     "split": _words("split", "set subset partition fold dataset usage"),
@@ -56,7 +58,7 @@ def role(header: str) -> tuple[str | None, int]:
         # A numbered copy, such as "text (2)", yields to its original.
         return found, 2 * _ROLES[found][_key(header)] + header.endswith(")")
     words = _key(re.sub("(?<=[a-z])(?=[A-Z])", " ", header), " ").split()
-    words += [first + second for first, second in zip(words, words[1:], strict=False)]
+    words += [first + second for first, second in pairwise(words)]
     for found in (
         "other",
         "label",

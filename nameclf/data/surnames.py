@@ -17,10 +17,11 @@ SURNAME_POSITIONS = {
     "capitals": "GARCIA LOPEZ Maria → GARCIA LOPEZ",
 }
 
-_PARTICLES = frozenset(
-    "van von vom der den de del della dei degli di da das dos do du des la le las los lo ter ten "
-    "te 't op zu zur af av al el bin bint ibn ben abu mac mc ó ní st. saint".split()
-)
+_PARTICLES = """
+    van von vom der den de del della dei degli di da das dos do du des la le las los lo ter ten te
+    't op zu zur af av al el bin bint ibn ben abu mac mc ó ní st. saint
+"""
+PARTICLES = frozenset(_PARTICLES.split())
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + _INVISIBLE
@@ -34,7 +35,7 @@ def _last(name: str) -> str:
         words.pop()
     start = len(words) - 1
     # A capitalised first word is a given name: Ben Stone, Al Green, Van Morrison.
-    while start > 0 and words[start - 1].lower() in _PARTICLES:
+    while start > 0 and words[start - 1].lower() in PARTICLES:
         if start == 1 and len(words) == 2 and not words[0].islower():
             break
         start -= 1
@@ -45,7 +46,7 @@ def _first(name: str) -> str:
     words = name.replace(",", " ").split()
     end = 1
     # Le and Do are whole surnames as well as particles, so a given name has to remain.
-    while end < len(words) and words[end - 1].lower() in _PARTICLES:
+    while end < len(words) and words[end - 1].lower() in PARTICLES:
         if end == len(words) - 1 and not words[end - 1].islower():
             break
         end += 1
@@ -62,7 +63,7 @@ def _capitals(name: str) -> str:
     if not marked:
         return name
     start = marked[0]
-    while start > 0 and words[start - 1].islower() and words[start - 1] in _PARTICLES:
+    while start > 0 and words[start - 1].islower() and words[start - 1] in PARTICLES:
         start -= 1
     return " ".join(words[start : marked[-1] + 1])
 
