@@ -64,7 +64,7 @@ def _named(names: list[str], wanted: str) -> list[str]:
 
 
 def _holds_splits(name: str, values: pd.Series) -> bool:
-    known = as_splits(values).notna()
+    known = as_splits(values.str[:20]).notna()
     if role(name)[0] == "split":
         return bool(known.any())
     return role(name)[0] != "text" and known.sum() > max(1, 0.9 * len(known))

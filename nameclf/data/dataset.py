@@ -55,7 +55,9 @@ class Dataset:
     @property
     def keys(self) -> pd.Series:
         """Per row, what it shares with every other row of the same name."""
-        return self.rows["group"] if "group" in self.rows else self.forms
+        if "group" in self.rows:
+            return self.rows["group"]
+        return self.forms
 
     @cached_property
     def form_codes(self) -> NDArray[np.intp]:

@@ -17,15 +17,15 @@ import pyarrow.csv
 from nameclf.data import limits
 from nameclf.data.export import unguard
 from nameclf.data.files import Text
-from nameclf.data.headers import is_plain_header
+from nameclf.data.headers import exact_role, is_plain_header
 from nameclf.data.layout import lay_out
+from nameclf.data.quoting import whole_records
 from nameclf.data.table import Table
 from nameclf.errors import DataError
 
-Blocks = Iterator[tuple[int, str]]
-
 _ONE_COLUMN = "\x1f"  # a separator that no text holds
-_SAMPLE = 20_000  # characters
+_SAMPLE = 8_000  # characters
+_SPARE_COLUMNS = 20  # that a header may name beyond those of the usual row
 
 csv.field_size_limit(2**31 - 1)
 
@@ -33,87 +33,55 @@ csv.field_size_limit(2**31 - 1)
 def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
     blocks = text.blocks()
     line, block = next(blocks)
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', block, re.I | re.A):  # Excel's own hint
-        separator, line, block = declared[1], line + 1, block[declared.end() :] or "\n"
-    else:
-        dialect = clevercsv.Detector().detect(block[:_SAMPLE], delimiters=",;\t|")
-        if dialect is None:
-            raise DataError(
-                f"Could not tell what separates the columns of {text.name}. "
-                "Add a first line such as sep=; or read it as one text per line."
-            )
-        separator = dialect.delimiter or _ONE_COLUMN
+    if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', block, re.I):  # Excel's own hint
+        line, block = line + 1, block[declared.end() :] or "\n"
+    start = block[:_SAMPLE]
+    separator = declared[1] if declared else _separator(start, text.name)
 
     reader = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True)
     sample = [row for row in islice(reader, 200) if any(row)] or [[""]]
     widths = Counter(map(len, sample))
-    width = max(widths, key=lambda cells: (widths[cells], cells))
-    if width == 1 and not declared and not any(map(is_plain_header, sample)):
-        separator = _ONE_COLUMN
     limits.COLUMNS.check(max(widths), text.name)
-    spaced = separator == "," and not re.search(r",[^\s\d]|\"", block[:_SAMPLE])
+    usual = max(widths, key=lambda cells: (widths[cells], cells))
+    named = next((len(row) for row in sample if is_plain_header(row)), None)
+    spaced = _is_spaced(start, separator)
+    if not named and (usual == 1 or (spaced and [*map(exact_role, sample[0])] == ["text"])):
+        separator, usual = _ONE_COLUMN, 1  # a list, some of whose texts hold a comma
 
-    records = _whole_records(chain([(line, block)], blocks), separator, text.name)
-    grids = (_parse(*run, separator, width, max(widths)) for run in records)
-    for table in lay_out(text.name, grids, header, width):
-        yield replace(table, separator=", " if spaced else separator.strip(_ONE_COLUMN))
-
-
-def _whole_records(blocks: Blocks, separator: str, name: str) -> Blocks:
-    """Blocks that end where a record does, with their quotes checked.
-
-    Arrow would let a quote that is never closed swallow the rows after it.
-    """
-    edge = re.escape(separator) + r"\n"
-    inside = r'(?:[^"]++|"")*+'
-    sound = re.compile(
-        rf'(?:[^" ]++|(?<![^{edge}])"{inside}"(?=[{edge}])|(?<=[^{edge}])[" ]| ++(?!"))*+'
-    )
-    padded = re.compile(rf' *("{inside}") *(?=[{edge}])')
-    quotation = re.compile(rf' *"[^"{edge}]*"[^{edge}]*')  # "Weird Al" Yankovic
-    unfinished = re.compile(rf' *"{inside}\Z')
-
-    waiting, problem = "", None
-    for line, block in blocks:
-        line, block, waiting = line - waiting.count("\n"), waiting + block, ""
-        pieces, place = [], 0
-        while '"' in block and (run := sound.match(block, place)) and run.end() < len(block):
-            pieces.append(run[0])
-            if cell := padded.match(block, run.end()):
-                pieces.append(cell[1])
-            elif cell := quotation.match(block, run.end()):
-                pieces.append('"' + cell[0].replace('"', '""') + '"')
-            else:
-                opened = line + block.count("\n", 0, run.end())
-                problem = DataError(
-                    f"The quote on line {opened:,} of {name} is never closed. Close or remove it."
-                )
-                if not unfinished.match(block, run.end()):
-                    raise problem
-                length = len(block) - run.end() - block.count('""', run.end())
-                limits.TEXT.check(length, f"The quote opened on line {opened:,} of {name}")
-                done = "".join(pieces)
-                cut = _last_record_end(done, inside, edge)
-                pieces, waiting, place = [done[:cut]], done[cut:] + block[run.end() :], len(block)
-                break
-            place = cell.end()
-        if whole := "".join(pieces) + block[place:]:
-            yield line, whole
-    if waiting and problem:
-        raise problem
+    widest = max(named or 0, min(max(widths), usual + _SPARE_COLUMNS))
+    records = whole_records(chain([(line, block)], blocks), separator, text.name)
+    grids = (_parse(*run, separator, usual, widest) for run in records)
+    for table in lay_out(text.name, grids, header, named or usual):
+        yield replace(table, separator=separator.strip(_ONE_COLUMN), spaced=spaced)
 
 
-def _last_record_end(text: str, inside: str, edge: str) -> int:
-    records = re.match(rf'(?:(?:(?<![^{edge}])"{inside}"|[^"\n]++|")*+\n)*+', text)
-    return records.end() if records else 0
+def _separator(start: str, name: str) -> str:
+    # In "García, María;Spanish" the comma is as regular as the separator.
+    lines = start.strip("\n").split("\n")[:20]
+    constant = [mark for mark in "\t;|" if all(mark in line for line in lines)]
+    marks = constant if constant and _is_spaced(start, ",") else list(",;\t|")
+    dialect = clevercsv.Detector().detect(start, delimiters=marks)
+    if dialect is None:
+        raise DataError(
+            f"Could not tell what separates the columns of {name}. "
+            "Add a first line such as sep=; or read it as one text per line."
+        )
+    if dialect.quotechar == "'" and all(re.match("'.*'", line) for line in lines):
+        raise DataError(f"{name} has single quotes round its cells. Use double quotes, or none.")
+    return dialect.delimiter or _ONE_COLUMN
+
+
+def _is_spaced(text: str, mark: str) -> bool:
+    """Whether a space follows the mark, as it does where a person uses it as punctuation."""
+    return mark in ",;" and text.count(mark + " ") > 0.7 * text.count(mark)
 
 
 def _parse(line: int, block: str, separator: str, width: int, widest: int) -> pd.DataFrame:
-    """Cells by line, in `widest` columns and one more for whatever lies beyond them."""
+    """Cells by line. Whatever lies beyond `widest` columns is joined into one more."""
     ragged: dict[int, list[str]] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        cells = next(csv.reader([row.text], delimiter=separator))
+        cells = next(csv.reader([row.text], delimiter=separator)) + [""] * widest
         ragged[row.number - 1] = [*cells[:widest], "".join(cells[widest:])]
         return "skip"
 
@@ -135,7 +103,6 @@ def _parse(line: int, block: str, separator: str, width: int, widest: int) -> pd
         grid.index = np.delete(np.arange(len(grid) + len(ragged)), list(ragged))
         odd = pd.DataFrame(list(ragged.values()), index=list(ragged), dtype="str")
         grid = pd.concat([grid, odd]).sort_index().fillna("")
-    grid = grid.reindex(columns=range(widest + 1), fill_value="").astype("str")
 
     heights = np.ones(len(grid), np.int64)
     if len(grid) < block.count("\n"):

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 # Text that already looks guarded is guarded again, so that reading can always undo it.
-_FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
+_FORMULA = r"'*\s*[=+\-@]"
+_RISKY = rf"^({_FORMULA}|[\t\r])"
 
 
 def to_csv(frame: pd.DataFrame, *, header: bool = True) -> bytes:
@@ -27,16 +28,14 @@ def to_csv(frame: pd.DataFrame, *, header: bool = True) -> bytes:
 
 
 def _guard(texts: pa.Array) -> pa.Array:
-    # Few texts start with anything but a letter, and looking is far cheaper than replacing.
-    if pc.all(
-        pc.utf8_is_alnum(pc.utf8_slice_codeunits(texts.filter(pc.not_equal(texts, "")), 0, 1))
-    ).as_py():
+    # Looking is far cheaper than replacing.
+    if not pc.any(pc.match_substring_regex(texts, _RISKY)).as_py():
         return texts
-    return pc.replace_substring_regex(texts, f"^({_FORMULA})", r"'\1")
+    return pc.replace_substring_regex(texts, _RISKY, r"'\1")
 
 
 def unguard(cells: pd.Series) -> pd.Series:
-    """Take off the apostrophes that `to_csv` adds."""
+    """Take off the apostrophes that `to_csv` puts before formulas."""
     marked = cells.str.startswith("'")
     if not marked.any():
         return cells

@@ -166,8 +166,9 @@ class Text:
             try:
                 while block := stream.read(BLOCK):
                     block += stream.readline()
-                    block = block.replace("\ufeff", "")  # joined files keep their marks
-                    block.encode()
+                    # Joined files keep their byte-order marks, and padded exports their NULs.
+                    block = block.replace("\ufeff", "").replace("\0", "")
+                    block.encode()  # fails at the first byte that could not be decoded
                     yield line, block if block.endswith("\n") else block + "\n"
                     line += block.count("\n")
             except UnicodeEncodeError as error:

@@ -1,10 +1,12 @@
 """The words that people use for columns and splits."""
 
 import re
+import unicodedata
 from itertools import pairwise
 
 import pandas as pd
-from anyascii import anyascii
+
+from nameclf.text import label_key
 
 
 def _words(*tiers: str) -> dict[str, int]:
@@ -12,7 +14,8 @@ def _words(*tiers: str) -> dict[str, int]:
 
 
 def _key(header: str, space: str = "") -> str:
-    return space.join(re.findall("[a-z]+", anyascii(header[:2000]).lower()))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", header[:2000].casefold()))
+    return space.join(re.findall(r"[^\W\d_]+", plain))
 
 
 # Each role's words, the most telling first.
@@ -21,9 +24,9 @@ _ROLES = {
         "text",
         "surname surnames lastname lastnames familyname lname nachname familienname apellido "
         "apellidos cognome sobrenome apelido achternaam nazwisko nomdefamille efternamn sukunimi "
-        "příjmení soyad soyadı фамилия",
+        "příjmení soyad soyadı фамилия прізвище επώνυμο 姓 姓氏 名字 苗字 성",
         "name names fullname nom nombre nome naam namn navn texts texte texto sentence sentences "
-        "review document message tweet content body comment",
+        "review document message tweet content body comment 姓名 氏名 名前 이름",
         "firstname givenname forename vorname prénom title headline description word",
     ),
     "label": _words(
@@ -32,7 +35,7 @@ _ROLES = {
         "sentiment topic nationalität nationalité nacionalidad nacionalidade nazionalità "
         "nationaliteit narodowość национальность herkunft origine origen sprache langue idioma "
         "kategorie catégorie categoría klasse classe clase country citizenship "
-        "land pays país paese",
+        "land pays país paese страна язык 国籍 国家 标签 국적",
         "gender sex geschlecht genre lang nation region group type tag",
     ),
     "split": _words("split", "set subset partition fold dataset usage"),
@@ -48,15 +51,14 @@ SPLIT_NAMES = {
 
 def exact_role(cell: str) -> str | None:
     """The role of a cell that is nothing but a usual header."""
-    key = _key(cell) if len(cell) < 40 else ""
+    key = _key(cell) if len(cell) < 40 and not re.search(r"\d", cell) else ""
     return next((role for role, words in _ROLES.items() if key in words), None)
 
 
 def role(header: str) -> tuple[str | None, int]:
     """What a header suggests, and how strongly: a lower rank is more telling."""
     if found := exact_role(header):
-        # A numbered copy, such as "text (2)", yields to its original.
-        return found, 2 * _ROLES[found][_key(header)] + header.endswith(")")
+        return found, _ROLES[found][_key(header)]
     words = _key(re.sub("(?<=[a-z])(?=[A-Z])", " ", header), " ").split()
     words += [first + second for first, second in pairwise(words)]
     for found in (
@@ -78,5 +80,5 @@ def is_plain_header(row: list[str]) -> bool:
 def as_splits(values: pd.Series) -> pd.Series:
     """Each value as "train", "val" or "test", or missing."""
     codes, distinct = pd.factorize(values)
-    splits = distinct.str.strip().str.lower().map(SPLIT_NAMES).astype("str")
+    splits = pd.array([SPLIT_NAMES.get(label_key(value).rstrip(".")) for value in distinct], "str")
     return pd.Series(splits.take(codes), index=values.index)

@@ -19,7 +19,9 @@ _SPACE = re.compile(r"\s*")
 
 def read_json(text: Text, header: bool | None) -> Iterator[Table]:
     lines, values = _values("".join(block for _, block in text.blocks()), text.name)
-    one_per_line = len(values) > 1 or text.file.suffix in (".jsonl", ".ndjson")
+    one_per_line = len(values) > 1 or (
+        text.file.suffix in (".jsonl", ".ndjson") and not isinstance(values[0], list)
+    )
     content = values if one_per_line else _unwrapped(values[0])
     if isinstance(content, dict):
         yield read_frame(_from_mapping(content, text.name), text.name)

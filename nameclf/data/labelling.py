@@ -19,6 +19,7 @@ from nameclf.data.table import (
     Table,
     counted,
     listed,
+    no_rows,
     skipped_rows,
     unique_headers,
 )
@@ -73,8 +74,7 @@ def to_dataset(
         [table.skipped, skipped_rows(cells[unusable], table.lines[unusable], reasons)]
     ).sort_values("line", kind="stable", ignore_index=True)
     if not usable.any():
-        cause = f": {skipped['reason'].mode()[0]}" if len(skipped) else ""
-        raise DataError(f"{table.name} has no usable rows{cause}.")
+        raise no_rows(table.name, skipped)
     if blank.any():
         notes.append(f"Passed over {counted(blank.sum(), 'empty row')}.")
     if split and (count := (unassigned & usable).sum()):
@@ -84,7 +84,7 @@ def to_dataset(
     if surname:
         extras.insert(0, unique_headers(["full name"], extras.columns)[0], cells[text])
     rows, extras = rows[usable].reset_index(drop=True), extras[usable].reset_index(drop=True)
-    rows["label"], respelled = unify_labels(rows["label"], f"Column {listed([label])}")
+    rows["label"], respelled = _unify_labels(rows["label"], f"Column {listed([label])}")
     if respelled:
         notes.append(f"Merged labels that differ only in case or spacing: {listed(respelled)}.")
     dataset = Dataset(table.name, rows, extras, skipped, text, label, "file" if split else "made")
@@ -100,9 +100,6 @@ def _roles(
     chosen = [name for name in (text, label, split, weight) if name]
     if len(set(chosen)) < len(chosen):
         raise DataError("The text, label, split and weight must each be a different column.")
-    if table.cells.empty:
-        cause = f": {table.skipped['reason'].iloc[-1]}" if len(table.skipped) else ""
-        raise DataError(f"{table.name} has no usable rows{cause}.")
     proposal = propose_columns(table, text=text, label=label, taken=(split, weight))
     if not proposal.text_candidates or not proposal.label_candidates:
         raise DataError(
@@ -131,7 +128,7 @@ def _footer(rows: pd.DataFrame) -> np.ndarray:
     return footer
 
 
-def unify_labels(labels: pd.Series, subject: str) -> tuple[pd.Series, list[str]]:
+def _unify_labels(labels: pd.Series, subject: str) -> tuple[pd.Series, list[str]]:
     """Give each label its commonest spelling. Also returns those that had several."""
     codes, spellings = pd.factorize(labels)
     counts = np.bincount(codes)

@@ -1,17 +1,19 @@
 """Find the table in a grid of cells: its titles, its header and its last row."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
+from nameclf.data import limits
 from nameclf.data.headers import exact_role, is_plain_header, role
-from nameclf.data.table import Table, skipped_rows, unique_headers
+from nameclf.data.table import Table, listed, skipped_rows, unique_headers
 
 TOO_MANY_CELLS = "more cells than the table has columns"
-NUMBER = r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?"
 
+_NUMBER = r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?"
 _MOST_TITLES = 30
 
 
@@ -29,20 +31,22 @@ def lay_out(
         header = len(top) > 0 and _is_header(top.iloc[start].tolist(), top.iloc[start + 1 :])
     headers = pd.Series("", index=first.columns)
     skipped = skipped_rows()
-    notes = ("No header was found, so the first row is data.",)
-    if header and len(top):
-        headers, line = top.iloc[start], top.index[start]
-        skipped = skipped_rows(top.iloc[:start], top.index[:start], "above the header")
-        first, top = first.loc[line + 1 :], top.iloc[start + 1 :]
-        notes = (f"Line {line} was read as the header.",)
+    notes: tuple[str, ...] = ()
+    if len(top):
+        line, row = top.index[start], top.iloc[start]
+        verdict = "the header" if header else "data, not as a header"
+        notes = (f"Line {line} was read as {verdict}: {listed(list(row[row != '']), 4)}.",)
+        if header:
+            skipped = skipped_rows(top.iloc[:start], top.index[:start], "above the header")
+            headers, first, top = row, first.loc[line + 1 :], top.iloc[start + 1 :]
     used = (top != "").any() & (np.arange(top.shape[1]) < (width or top.shape[1]))
-    kept = (headers != "") | used
+    kept = first.columns[(headers != "") | used]
     names = unique_headers(headers[kept])
 
-    for grid in _without_trailing_blanks(chain([first], grids)):
-        ragged = ~is_blank(grid.loc[:, ~kept])
+    for grid in without_trailing_blanks(chain([first], grids)):
+        ragged = ~is_blank(grid.drop(columns=kept, errors="ignore"))
         too_long = skipped_rows(grid[ragged], grid.index[ragged], TOO_MANY_CELLS)
-        cells = grid.loc[~ragged, kept]
+        cells = grid[~ragged].reindex(columns=kept, fill_value="").astype("str")
         yield Table(
             name,
             cells.set_axis(names, axis=1).reset_index(drop=True),
@@ -63,7 +67,7 @@ def is_blank(cells: pd.DataFrame) -> np.ndarray:
     return blank
 
 
-def _without_trailing_blanks(grids: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+def without_trailing_blanks(grids: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     waiting: list[pd.DataFrame] = []
     for grid in grids:
         end = np.flatnonzero(~is_blank(grid)).max(initial=-1) + 1
@@ -73,6 +77,7 @@ def _without_trailing_blanks(grids: Iterator[pd.DataFrame]) -> Iterator[pd.DataF
         yield grid.iloc[:end]
         if end < len(grid):
             waiting.append(grid.iloc[end:])
+            limits.ROWS.check(sum(map(len, waiting)), "A run of empty rows")
 
 
 def _first_row(rows: list[list[str]]) -> int:
@@ -89,33 +94,37 @@ def _first_row(rows: list[list[str]]) -> int:
 
 
 def _is_header(row: list[str], below: pd.DataFrame) -> bool:
-    if is_plain_header(row):
-        return True
     columns = [
         (cell, values[values != ""])
         for cell, (_, values) in zip(row, below.items(), strict=True)
         if cell
     ]
-    if len(columns) == 1 and exact_role(columns[0][0]) == "text":
+    cells = [cell for cell, _ in columns]
+    if is_plain_header(row) or cells == [*map(str, range(max(2, len(cells))))]:  # pandas' default
+        return True
+    if len(cells) == 1 and exact_role(cells[0]) == "text":
         return True
     columns = [(cell, values) for cell, values in columns if len(values)]
-    numeric = [cell for cell, values in columns if values.head(500).str.fullmatch(NUMBER).all()]
     if any(values.str.lower().eq(cell.lower()).any() for cell, values in columns):
         return False  # a header doesn't come back as a value
+    numeric = [cell for cell, values in columns if values.head(500).str.fullmatch(_NUMBER).all()]
     if numeric:
-        return not pd.Series(numeric).str.fullmatch(NUMBER).all()
-    if any(role(cell)[0] and len(cell.split()) < 4 and not _is_long(cell) for cell in row):
-        return len(columns) != 1 or role(columns[0][0])[0] == "text"
-    return len(columns) > 1 and any(_stands_out(cell, values) for cell, values in columns)
-
-
-def _is_long(cell: str) -> bool:
-    return len(cell) > 30
-
-
-def _stands_out(cell: str, values: pd.Series) -> bool:
-    """Whether `cell` is the one value that doesn't repeat, or the one without a capital."""
-    counts = values.value_counts()
-    return (len(counts) > 1 and counts.min() >= 5) or (
-        cell.islower() and len(values) > 2 and values.head(500).str.match("[A-Z]").mean() > 0.8
+        return not all(re.fullmatch(_NUMBER, cell) for cell in numeric)
+    if len(columns) == 1:
+        return role(columns[0][0])[0] == "text" and "_" in columns[0][0]
+    variety = max((values.nunique() for _, values in columns), default=0)
+    return any(
+        _fits(cell, values.nunique() == variety) or _lacks_capital(cell, values)
+        for cell, values in columns
     )
+
+
+def _fits(cell: str, varies_most: bool) -> bool:
+    """Whether `cell` is a usual header for its kind of column. Above names, Land is a name."""
+    if varies_most:
+        return exact_role(cell) == "text" or (role(cell)[0] == "text" and "_" in cell)
+    return role(cell)[0] == "label"
+
+
+def _lacks_capital(cell: str, values: pd.Series) -> bool:
+    return cell.islower() and len(values) > 2 and values.head(500).str.match("[A-Z]").mean() > 0.8

@@ -10,26 +10,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nameclf.data.files import File, Text
-from nameclf.data.layout import lay_out
+from nameclf.data.layout import lay_out, without_trailing_blanks
 from nameclf.data.table import Table
 from nameclf.errors import DataError
 
 FASTTEXT_LABEL = r"(?:^|[ \t])__label__([^\s]+)"
 
 
-def _lines(text: Text) -> Iterator[pd.Series]:
+def _lines(text: Text) -> Iterator[pd.DataFrame]:
     for first, block in text.blocks():
         lines = pc.split_pattern(pa.array([block[:-1]], pa.large_string()), "\n").flatten()
-        yield pd.Series(lines, index=np.arange(len(lines)) + first, dtype="str")
+        yield pd.Series(lines, index=np.arange(len(lines)) + first, dtype="str").to_frame()
 
 
 def read_list(text: Text, header: bool | None) -> Iterator[Table]:
-    return lay_out(text.name, (lines.to_frame() for lines in _lines(text)), header)
+    return lay_out(text.name, _lines(text), header)
 
 
 def read_fasttext(text: Text) -> Iterator[Table]:
     label = re.compile(FASTTEXT_LABEL)
-    for lines in _lines(text):
+    for grid in without_trailing_blanks(_lines(text)):
+        lines = grid[0]
         labels = [", ".join(tag.rstrip(",") for tag in label.findall(line)) for line in lines]
         texts = lines.str.replace(FASTTEXT_LABEL, "", regex=True).str.strip()
         cells = pd.DataFrame({"text": texts, "label": labels}, dtype="str")

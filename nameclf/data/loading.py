@@ -1,5 +1,6 @@
 """The two ways in: labelled rows to train on, and names to classify."""
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Literal
@@ -12,12 +13,12 @@ from nameclf.data.labelling import to_dataset
 from nameclf.data.layout import TOO_MANY_CELLS
 from nameclf.data.reader import Reader, Source, read_table
 from nameclf.data.surnames import clean_texts
-from nameclf.data.table import ChoiceNeeded, Column, Table
+from nameclf.data.table import ChoiceNeeded, Column, Table, no_rows
 from nameclf.errors import DataError
 
 BUILT_IN = ("world", "sentences", "newsgroups", "classic")
 
-_OR_WHOLE_LINES = "If the commas are part of the text, read it as one text per line."
+_OR_WHOLE_LINES = "If each line is one whole text, read it as one text per line."
 
 
 def load_dataset(
@@ -34,6 +35,7 @@ def load_dataset(
     """Read a file, a folder, uploads or a DataFrame, or name a built-in set with a string."""
     if isinstance(source, str) and source in BUILT_IN:
         return getattr(import_module(f"nameclf.data.{source}"), source)()
+    header = _implied(header, text_column, label_column, split_column, weight_column)
     return to_dataset(
         read_table(source, sheet=sheet, header=header),
         text_column=text_column,
@@ -55,7 +57,7 @@ def read_names(
 ) -> Iterator[tuple[pd.DataFrame, list[str]]]:
     """Batches of the input's columns and the names in them: every row, in order."""
     column = None
-    for table in Reader(sheet, header, one_per_line).parts(source):
+    for table in Reader(sheet, _implied(header, text_column), one_per_line).parts(source):
         ragged = table.skipped["line"][table.skipped["reason"] == TOO_MANY_CELLS]
         if len(ragged):
             raise DataError(
@@ -71,13 +73,21 @@ def read_names(
             cells = cells.set_axis(["name"], axis=1)
         yield cells, clean_texts(table.cells[column], table.lines, surname).tolist()
     if column is None:
-        raise DataError(f"{table.name} has no rows.")
+        raise no_rows(table.name, table.skipped)
+
+
+def _implied(header: bool | None, *columns: Column | None) -> bool | None:
+    """Whoever asks for a column by its header says that the table has one."""
+    names = [column for column in columns if isinstance(column, str)]
+    if header is None and not all(re.fullmatch(r"\s*(column)?\s*\d+\s*", n, re.I) for n in names):
+        return True
+    return header
 
 
 def _names_column(table: Table) -> str:
     if len(table.columns) == 1:
         return table.columns[0]
-    if table.separator == ", " and not table.has_header:
+    if table.spaced and not table.has_header:
         raise ChoiceNeeded("text", table.columns, _OR_WHOLE_LINES)
     proposal = propose_columns(table)
     if proposal.text is None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -13,12 +14,12 @@ from nameclf.data.delimited import read_delimited
 from nameclf.data.files import File, Text, Upload, check_unpacked, from_path, from_upload
 from nameclf.data.json_tables import read_json
 from nameclf.data.lines import FASTTEXT_LABEL, read_fasttext, read_label_file, read_list
-from nameclf.data.table import Column, Table, concatenate, listed, unique_headers
+from nameclf.data.table import Column, Table, concatenate, listed, no_rows, unique_headers
 from nameclf.data.typed import read_frame, read_parquet, read_workbook
 from nameclf.errors import DataError
 
 OneSource = str | os.PathLike[str] | Upload
-Source = OneSource | Sequence[OneSource] | pd.DataFrame
+Source: TypeAlias = OneSource | Sequence[OneSource] | pd.DataFrame
 
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _JSON = re.compile(r'\s*(\{\s*"|\[\s*[{\["])')
@@ -28,8 +29,8 @@ _DOCUMENT = re.compile(r"\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html)", re.I)
 def read_table(source: Source, *, sheet: Column | None = None, header: bool | None = None) -> Table:
     """`header` says whether the table has one; by default that is worked out."""
     table = concatenate(Reader(sheet, header).parts(source))
-    if table.cells.empty and table.skipped.empty:
-        raise DataError(f"{table.name} has no rows.")
+    if table.cells.empty:
+        raise no_rows(table.name, table.skipped)
     return table
 
 

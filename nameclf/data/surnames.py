@@ -22,6 +22,7 @@ _PARTICLES = """
     't op zu zur af av al el bin bint ibn ben abu mac mc ó ní st. saint
 """
 PARTICLES = frozenset(_PARTICLES.split())
+_WHOLE = ("Le", "Do", "Du", "Lo")  # at the front, more often whole surnames than particles
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + _INVISIBLE
@@ -45,10 +46,9 @@ def _last(name: str) -> str:
 def _first(name: str) -> str:
     words = name.replace(",", " ").split()
     end = 1
-    # Le and Do are whole surnames as well as particles, so a given name has to remain.
-    while end < len(words) and words[end - 1].lower() in PARTICLES:
+    while end < len(words) and words[end - 1].lower() in PARTICLES and words[0] not in _WHOLE:
         if end == len(words) - 1 and not words[end - 1].islower():
-            break
+            break  # a given name has to remain
         end += 1
     return " ".join(words[:end])
 
@@ -87,8 +87,8 @@ def clean_texts(cells: pd.Series, lines: NDArray[np.int64], surname: str | None)
         lengths = cells.str.len().to_numpy()
         limits.TEXT.check(lengths.max(), f"The text on line {lines[lengths.argmax()]:,}")
     texts = cells.str.strip(SPACES)
-    odd = ~texts.str.isascii() | texts.str.endswith((",", ";"))
-    if odd.any():
+    odd = texts.str.contains("[^\x00-\u02ff]") | texts.str.endswith((",", ";"))
+    if odd.any():  # text of plain Latin letters is in that form already
         texts[odd] = [_tidy(text) for text in texts[odd].tolist()]
     return texts.map(_RULES[surname]).astype("str") if surname else texts
 

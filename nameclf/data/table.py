@@ -14,6 +14,9 @@ from nameclf.text import label_key
 
 Column = str | int  # a header, or a position from 1
 
+_SKIPPED = {"line": "int64", "reason": "str", "content": "str"}
+_NONE_SKIPPED = pd.DataFrame(columns=list(_SKIPPED)).astype(_SKIPPED)
+
 
 class ChoiceNeeded(DataError):
     """The file can be read in several ways, and only the user knows which."""
@@ -69,14 +72,21 @@ def skipped_rows(
     cells: pd.DataFrame | None = None, lines: ArrayLike = (), reason: ArrayLike = ""
 ) -> pd.DataFrame:
     """The report of rows left out: `line`, `reason` and `content`."""
-    content = pd.Series([], dtype="str")
-    if cells is not None and len(cells):
-        first, *rest = (column for _, column in cells.reset_index(drop=True).items())
-        content = first
-        for column in rest:
-            content = content + " | " + column
-    report = pd.DataFrame({"line": np.asarray(lines, np.int64), "reason": reason})
-    return report.assign(content=content.str.rstrip(" |").str[:200]).astype({"reason": "str"})
+    if cells is None or cells.empty:
+        return _NONE_SKIPPED.copy()
+    content, *others = (column.str[:200] for _, column in cells.items())
+    for column in others:
+        content = content + " | " + column
+    return pd.DataFrame(
+        {"line": lines, "reason": reason, "content": content.str.rstrip(" |").str[:200].array}
+    ).astype(_SKIPPED)
+
+
+def no_rows(name: str, skipped: pd.DataFrame) -> DataError:
+    if skipped.empty:
+        return DataError(f"{name} has no rows.")
+    line, reason, _ = skipped.iloc[-1]
+    return DataError(f"{name} has no usable rows. Line {line:,}, for one, is skipped: {reason}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +100,8 @@ class Table:
     skipped: pd.DataFrame = field(default_factory=skipped_rows)
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
-    separator: str = ""  # of a delimited file; ", " where commas are spaced as in prose
+    separator: str = ""  # of a delimited file
+    spaced: bool = False  # a space follows the separator, so it may be mere punctuation
     notes: tuple[str, ...] = ()
 
     @property

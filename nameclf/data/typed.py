@@ -62,7 +62,10 @@ def read_frame(frame: pd.DataFrame, name: str, lines: Sequence[int] | None = Non
 
 
 def read_grid(rows: list[list[Any]], name: str, header: bool | None) -> Iterator[Table]:
-    grid = _as_text(pd.DataFrame(rows, dtype=object), name)
+    width = max(map(len, rows))
+    limits.COLUMNS.check(width, name)
+    padded = [row + [""] * (width - len(row)) for row in rows]
+    grid = _as_text(pd.DataFrame(padded, dtype=object), name)
     return lay_out(name, iter([grid.set_axis(np.arange(1, len(grid) + 1))]), header)
 
 
@@ -94,9 +97,8 @@ def read_workbook(file: File, sheet: Column | None, header: bool | None) -> Iter
         if sheet is None:
             visible = calamine.SheetVisibleEnum.Visible
             shown = {about.name for about in book.sheets_metadata if about.visible == visible}
-            filled = {
-                name: page for name in sheets if name in shown and (page := load(name)).height
-            }
+            pages = (load(name) for name in sheets if name in shown)
+            filled = {page.name: page for page in pages if page.height}
             if len(filled) > 1:
                 raise ChoiceNeeded("sheet", list(filled))
             page = next(iter(filled.values()), None)
