@@ -19,7 +19,7 @@ from nameclf.data.export import unguard
 from nameclf.data.files import Text
 from nameclf.data.headers import exact_role, is_plain_header
 from nameclf.data.layout import lay_out
-from nameclf.data.quoting import whole_records
+from nameclf.data.quoting import QUOTED, whole_records
 from nameclf.data.table import Table
 from nameclf.errors import DataError
 
@@ -35,7 +35,7 @@ def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
     line, block = next(blocks)
     if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', block, re.I):  # Excel's own hint
         line, block = line + 1, block[declared.end() :] or "\n"
-    start = block[:_SAMPLE]
+    start = _outline(block)
     separator = declared[1] if declared else _separator(start, text.name)
 
     reader = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True)
@@ -53,6 +53,12 @@ def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
     grids = (_parse(*run, separator, usual, widest) for run in records)
     for table in lay_out(text.name, grids, header, named or usual):
         yield replace(table, separator=separator.strip(_ONE_COLUMN), spaced=spaced)
+
+
+def _outline(block: str) -> str:
+    """The first lines with quoted cells shortened, so that the sample never ends inside one."""
+    start = re.sub(rf"(?<![^,;\t|\n]){QUOTED}", '"x"', block[: 100 * _SAMPLE])
+    return start[: start.rfind("\n", 0, _SAMPLE) + 1 or _SAMPLE]
 
 
 def _separator(start: str, name: str) -> str:

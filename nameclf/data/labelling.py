@@ -1,5 +1,6 @@
 """From a table to a Dataset: give the columns their roles, and account for every row."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from typing import Literal
@@ -28,6 +29,7 @@ from nameclf.errors import DataError
 from nameclf.text import label_key
 
 _FOOTER_ROWS = 5
+_REMARK = re.compile(r"(grand )?totals?|\w{1,20}:", re.I)
 
 
 def to_dataset(
@@ -120,7 +122,7 @@ def _footer(rows: pd.DataFrame) -> np.ndarray:
         text, label = rows["text"].iloc[place], rows["label"].iloc[place]
         if not text or not label:
             continue
-        remark = text.endswith(":") or label_key(text).removeprefix("grand ").startswith("total")
+        remark = _REMARK.fullmatch(text)
         figure = label[0].isdigit() and rows["label"].head(place).str.match(r"\d").mean() < 0.01
         if not (remark or figure) or (rows["label"] == label).sum() > 1:
             break

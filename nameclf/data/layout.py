@@ -15,6 +15,7 @@ TOO_MANY_CELLS = "more cells than the table has columns"
 
 _NUMBER = r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?"
 _MOST_TITLES = 30
+_LONGEST_HEADER = 30  # characters; a sentence may well hold a header word
 
 
 def lay_out(
@@ -111,7 +112,7 @@ def _is_header(row: list[str], below: pd.DataFrame) -> bool:
     if numeric:
         return not all(re.fullmatch(_NUMBER, cell) for cell in numeric)
     if len(columns) == 1:
-        return role(columns[0][0])[0] == "text" and "_" in columns[0][0]
+        return _fits(columns[0][0], varies_most=True)
     variety = max((values.nunique() for _, values in columns), default=0)
     return any(
         _fits(cell, values.nunique() == variety) or _lacks_capital(cell, values)
@@ -121,10 +122,17 @@ def _is_header(row: list[str], below: pd.DataFrame) -> bool:
 
 def _fits(cell: str, varies_most: bool) -> bool:
     """Whether `cell` is a usual header for its kind of column. Above names, Land is a name."""
+    if len(cell) > _LONGEST_HEADER:
+        return False
     if varies_most:
         return exact_role(cell) == "text" or (role(cell)[0] == "text" and "_" in cell)
     return role(cell)[0] == "label"
 
 
 def _lacks_capital(cell: str, values: pd.Series) -> bool:
-    return cell.islower() and len(values) > 2 and values.head(500).str.match("[A-Z]").mean() > 0.8
+    return (
+        cell.islower()
+        and " " not in cell
+        and len(values) > 2
+        and values.head(500).str.match("[A-Z]").mean() > 0.8
+    )

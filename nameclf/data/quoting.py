@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nameclf.data import limits
 from nameclf.errors import DataError
 
-_QUOTED = r'"(?:[^"]++|"")*+"'
+QUOTED = r'"(?:[^"]++|"")*+"'
 
 
 def whole_records(
@@ -22,10 +22,10 @@ def whole_records(
         if rest:
             opened = line + sound.count("\n")
             quote = f"The quote on line {opened:,} of {name}"
-            if re.match(_QUOTED, rest):  # what closes it belongs to a later cell
+            if re.match(QUOTED, rest):  # what closes it belongs to a later cell
                 break
             limits.TEXT.check(len(rest) - rest.count('""'), f"{quote} is never closed, or its text")
-            end = _end(rf'(?:(?:(?<![^{edge}]){_QUOTED}|[^"\n]++|")*+\n)*+', sound)
+            end = _end(rf'(?:(?:(?<![^{edge}]){QUOTED}|[^"\n]++|")*+\n)*+', sound)
         waiting = sound[end:] + rest
         if end:
             yield line, sound[:end]
@@ -37,8 +37,8 @@ def _up_to_open_quote(block: str, edge: str) -> tuple[str, str]:
     """The block's start, with hand-typed quoting put right, and the rest from an open quote on."""
     if '"' not in block:
         return block, ""
-    regular = rf'(?:[^"]++|(?<![^{edge}]){_QUOTED}(?=[{edge}]))*+'
-    padded = re.compile(rf"({_QUOTED}) *(?=[{edge}])")
+    regular = rf'(?:[^"]++|(?<![^{edge}]){QUOTED}(?=[{edge}]))*+'
+    padded = re.compile(rf"({QUOTED}) *(?=[{edge}])")
     quotation = re.compile(rf'"[^"{edge}]*"(?!")[^{edge}]*')  # "Weird Al" Yankovic
     pieces, start = [], 0
     while (quote := _end(regular, block, start)) < len(block):

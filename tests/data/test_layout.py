@@ -37,10 +37,22 @@ def test_an_untidy_file_reads_like_a_clean_one(text):
 
 
 @pytest.mark.parametrize(
-    "first", [("Name", "German"), ("Label", "French"), ("Land", "Dutch"), ("Ito", "Japanese")]
+    "first",
+    [
+        ("my user_name is not a header of anything", "Post"),
+        ("Name", "German"),
+        ("Label", "French"),
+        ("Land", "Dutch"),
+        ("Ito", "Japanese"),
+    ],
 )
 def test_a_first_row_of_data_is_not_taken_for_a_header(first):
     assert pairs(delimited([first, *PEOPLE * 5], header=None))[0] == first
+
+
+@pytest.mark.parametrize("last", [("Totally dull", "Bad"), ("It goes like this:", "Odd")])
+def test_a_last_row_of_data_is_not_taken_for_a_footer(last):
+    assert pairs(delimited([*PEOPLE, last]))[-1] == last
 
 
 def test_the_user_can_overrule_the_guess_about_the_header():
@@ -53,6 +65,13 @@ def test_the_user_can_overrule_the_guess_about_the_header():
 def test_a_comma_in_every_name_is_not_the_separator(separator):
     rows = [("Ruiz, Ana", "Spanish"), ("Vogel, Jan", "German"), ("Roth, Eva", "German")]
     assert pairs(delimited(rows, header=None, delimiter=separator)) == rows
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_long_documents_do_not_hide_the_separator(separator):
+    document = 'From: a, b; c\n\t"Well", she said | and left.\n' * 400 + "End"
+    rows = [(f"{number} {document}", "post") for number in range(3)]
+    assert pairs(delimited(rows, header=None, delimiter=separator), text_column=1) == rows
 
 
 def test_every_row_left_out_is_listed_with_its_line_and_reason():
