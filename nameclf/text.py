@@ -174,3 +174,17 @@ def is_prose(texts: Sequence[str]) -> bool:
     """Whether these are sentences or documents rather than names, which seldom reach four words."""
     sample = texts[:: max(1, len(texts) // 500)]
     return 2 * sum(len(text.split(maxsplit=4)) >= 4 for text in sample) > len(sample)
+
+
+def fingerprints(text: Letters) -> NDArray[np.uint64]:
+    """A 64-bit hash of each normalised text. Model files store these, so it must never change."""
+    starts = np.flatnonzero(text.codes == 0)
+    places = np.arange(starts[-1]) - starts[:-1].repeat(np.diff(starts))
+    placed = ((places << 21) | text.codes[:-1]).astype(np.uint64)
+    return np.add.reduceat(mixed(mixed(placed)), starts[:-1])
+
+
+def mixed(state: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """One round of a multiplicative hash."""
+    state = state * np.uint64(0x9E3779B97F4A7C15)
+    return state ^ (state >> np.uint64(29))

@@ -1,0 +1,1 @@
+"""Scores and errors, as pure functions of texts, labels and probabilities."""

@@ -1,0 +1,102 @@
+"""A model's answers beside the true labels: what every analysis starts from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from nameclf.data.dataset import Dataset
+from nameclf.data.table import unique_headers
+from nameclf.errors import DataError
+
+if TYPE_CHECKING:
+    from nameclf.model import Model
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    data: Dataset
+    classes: list[str]  # the model's, then any of the data's that it lacks and so always gets wrong
+    probabilities: NDArray[np.float32]  # (rows, classes)
+    seen: Mask  # whether the name was a training row
+    majority: int  # the class that was commonest in training
+
+    @classmethod
+    def of(cls, model: "Model", data: Dataset) -> Self:
+        if not len(data):
+            raise DataError("There are no rows to score.")
+        classes = [str(label) for label in model.classes]
+        lacking = sorted(data.class_counts.keys() - set(classes))
+        probabilities = model.probabilities(data.texts)
+        if lacking:
+            probabilities = np.pad(probabilities, ((0, 0), (0, len(lacking))))
+        majority = int(np.argmax(model.class_shares))
+        return cls(
+            data, classes + lacking, probabilities, model.familiarity.seen(data.texts), majority
+        )
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    @cached_property
+    def truth(self) -> NDArray[np.intp]:
+        return pd.Index(self.classes).get_indexer(list(self.data.class_counts))[
+            self.data.label_codes
+        ]
+
+    @cached_property
+    def guess(self) -> NDArray[np.intp]:
+        return self.probabilities.argmax(1)
+
+    @cached_property
+    def correct(self) -> Mask:
+        return self.guess == self.truth
+
+    @cached_property
+    def confidence(self) -> NDArray[np.float32]:
+        return self.probabilities[np.arange(len(self)), self.guess]
+
+    @cached_property
+    def true_probability(self) -> NDArray[np.float32]:
+        return self.probabilities[np.arange(len(self)), self.truth]
+
+    @cached_property
+    def true_place(self) -> NDArray[np.intp]:
+        """Where the true class stands in the ranking, from 1. Ties count against it."""
+        place = (self.probabilities >= self.true_probability[:, None]).sum(1)
+        return np.where(
+            self.correct, 1, np.where(self.true_probability > 0, place, np.maximum(place, 4))
+        )
+
+    def cell(self, true: str, predicted: str) -> Mask:
+        return (self.truth == self.classes.index(true)) & (
+            self.guess == self.classes.index(predicted)
+        )
+
+    def shifted(self, shift: NDArray[np.float32]) -> Self:
+        """With `shift` added to the log-probabilities of the model's classes."""
+        scaled = self.probabilities * np.pad(np.exp(shift), (0, len(self.classes) - len(shift)))
+        return replace(self, probabilities=scaled / scaled.sum(1, keepdims=True))
+
+    def table(self, keep: Mask | None = None, most: int | None = None) -> pd.DataFrame:
+        """Rows with their answers and other columns, most confident first, on the data's index."""
+        rows = np.arange(len(self)) if keep is None else np.flatnonzero(keep)
+        rows = rows[np.argsort(-self.confidence[rows], kind="stable")][:most]
+        probabilities, names = self.probabilities[rows], np.array(self.classes, object)
+        best = np.argsort(-probabilities, axis=1, kind="stable")[:, :3]
+        shares = np.rint(100 * np.take_along_axis(probabilities, best, axis=1)).astype(int)
+        table = self.data.rows.iloc[rows][["text", "label"]].assign(
+            predicted=names[self.guess[rows]],
+            confidence=self.confidence[rows].astype(float).round(4),
+            ranking=[
+                ", ".join(map("{} {}%".format, labels, percents))
+                for labels, percents in zip(names[best].tolist(), shares.tolist(), strict=True)
+            ],
+        )
+        extras = self.data.extras.iloc[rows]
+        return table.join(extras.set_axis(unique_headers(extras.columns, table.columns), axis=1))

@@ -1,0 +1,154 @@
+"""How good a model is, and how sure we can be of that."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from nameclf.analysis.predictions import Predictions
+
+TITLES = {
+    "accuracy": "Accuracy",
+    "unseen_accuracy": "Accuracy, unseen",
+    "top3": "Top-3 accuracy",
+    "macro_f1": "Macro-F1",
+    "balanced_accuracy": "Balanced accuracy",
+    "ece": "Calibration error",
+}
+BINS = 15
+_RESAMPLES = 400
+_MOST_BLOCKS = 1000
+_Z = 1.96
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A score and its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Scores:
+    rows: int
+    accuracy: Estimate
+    top3: Estimate
+    macro_f1: Estimate
+    balanced_accuracy: Estimate
+    ece: Estimate
+    unseen_rows: int
+    unseen_accuracy: Estimate | None  # on names that were not training rows
+    baseline: float  # the accuracy of always giving training's commonest label
+
+    def to_json(self) -> dict[str, Any]:
+        estimates = {name: getattr(self, name) for name in TITLES if getattr(self, name)}
+        return vars(self) | {
+            **{name: estimate.value for name, estimate in estimates.items()},
+            "intervals": {
+                name: [estimate.low, estimate.high] for name, estimate in estimates.items()
+            },
+        }
+
+
+def score(p: Predictions) -> Scores:
+    """The intervals come from resampling whole names, since repeats of a name are not new evidence."""
+    names = p.data.key_codes
+    block = names % _MOST_BLOCKS
+    blocks, classes = int(block.max()) + 1, len(p.classes)
+    draws = np.random.default_rng(0).multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)
+    draws = np.vstack([np.ones(blocks), draws])  # the first "resample" is the data itself
+
+    def totals(values: Any, by: Any = 0, size: int = 1) -> Floats:
+        """(resamples, size): the sum of `values` for each value of `by`."""
+        return draws @ np.bincount(block * size + by, values, blocks * size).reshape(blocks, size)
+
+    def share(hits: NDArray[np.bool_], among: NDArray[np.bool_]) -> Estimate:
+        resampled = _estimate(totals(hits & among)[:, 0] / np.maximum(totals(among)[:, 0], 1))
+        # Resampling finds no doubt in ten right out of ten, so the interval is at least Wilson's.
+        low, high = wilson(resampled.value, int(among.sum()))
+        return Estimate(resampled.value, min(resampled.low, low), max(resampled.high, high))
+
+    everything = np.ones(len(p), bool)
+    true, guessed = totals(None, p.truth, classes), totals(None, p.guess, classes)
+    right = totals(p.correct, p.truth, classes)
+    gaps = totals(p.correct - p.confidence.astype(float), _bins(p), BINS)
+    return Scores(
+        rows=len(p),
+        accuracy=share(p.correct, everything),
+        top3=share(p.true_place <= 3, everything),
+        macro_f1=_estimate(_mean_ratio(2 * right, true + guessed)),
+        balanced_accuracy=_estimate(_mean_ratio(right, true)),
+        ece=_estimate(np.abs(gaps).sum(1) / true.sum(1)),
+        unseen_rows=int((~p.seen).sum()),
+        unseen_accuracy=None if p.seen.all() else share(p.correct, ~p.seen),
+        baseline=float((p.truth == p.majority).mean()),
+    )
+
+
+def _estimate(values: Floats) -> Estimate:
+    """The resamples' spread, laid around the measured value: resampling biases F1 and `ece`."""
+    low, middle, high = np.quantile(values[1:], [0.025, 0.5, 0.975])
+    value = float(values[0])
+    return Estimate(
+        value, max(0.0, float(value - (middle - low))), min(1.0, float(value + high - middle))
+    )
+
+
+def _mean_ratio(above: Floats, below: Floats) -> Floats:
+    """Over the classes that occur."""
+    return (above / np.maximum(below, 1)).sum(1) / (below > 0).sum(1)
+
+
+def wilson(share: float, rows: int) -> tuple[float, float]:
+    centre = (share + _Z**2 / (2 * rows)) / (1 + _Z**2 / rows)
+    half = _Z * (share * (1 - share) / rows + _Z**2 / (4 * rows**2)) ** 0.5 / (1 + _Z**2 / rows)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def _bins(p: Predictions) -> NDArray[np.intp]:
+    return np.minimum((p.confidence * BINS).astype(np.intp), BINS - 1)
+
+
+def per_class(p: Predictions) -> pd.DataFrame:
+    """Largest class first. A score that has no rows to stand on is missing, not zero."""
+
+    def count(classes: NDArray[np.intp]) -> pd.Series:
+        return pd.Series(np.bincount(classes, minlength=len(p.classes)))
+
+    true, guessed, right = count(p.truth), count(p.guess), count(p.truth[p.correct])
+    table = pd.DataFrame(
+        {
+            "label": p.classes,
+            "rows": true,
+            "recall": right / true,
+            "precision": right / guessed,
+            "f1": 2 * right / (true + guessed),
+            "top3": count(p.truth[p.true_place <= 3]) / true,
+        }
+    )
+    return table[true + guessed > 0].sort_values(
+        "rows", ascending=False, kind="stable", ignore_index=True
+    )
+
+
+def reliability(p: Predictions) -> pd.DataFrame:
+    """Per band of confidence: `confidence`, `accuracy` and `rows`."""
+    rows = pd.DataFrame({"confidence": p.confidence, "accuracy": p.correct}).groupby(_bins(p))
+    return rows.mean().assign(rows=rows.size()).reset_index(drop=True)
+
+
+def coverage(p: Predictions) -> pd.DataFrame:
+    """Answering only at or above each `threshold`: the `coverage`, and the `accuracy` there."""
+    percent = np.minimum((p.confidence * 100).astype(int), 99)
+    answered = np.bincount(percent, minlength=100)[::-1].cumsum()[::-1]
+    right = np.bincount(percent, p.correct, 100)[::-1].cumsum()[::-1]
+    accuracy = pd.Series(right) / answered
+    return pd.DataFrame(
+        {"threshold": np.arange(100) / 100, "coverage": answered / len(p), "accuracy": accuracy}
+    )

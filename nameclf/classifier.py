@@ -1,0 +1,188 @@
+"""The public estimator."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from nameclf import modelfile, ranking
+from nameclf.analysis.explain import Explanation, explain
+from nameclf.analysis.predictions import Predictions
+from nameclf.data.dataset import Dataset
+from nameclf.errors import ModelFileError, NameclfError, SettingError
+from nameclf.home import write_atomically
+from nameclf.model import Model
+from nameclf.settings import RULES, known
+from nameclf.training.fit import fit_model
+from nameclf.training.history import History, Observer
+from nameclf.training.inputs import as_texts, prepare
+from nameclf.training.presets import Shape, resolve
+
+
+class NotTrainedError(NameclfError, NotFittedError):
+    pass
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier of surnames or other text.
+
+    `model` names a preset. Any other keyword is one of the settings in docs/models.md, and
+    overrides the preset's own value: `Classifier("rnn", cell="gru", epochs=20)`.
+    """
+
+    def __init__(self, model: str = "mlp", *, seed: int = 0, **settings: Any) -> None:
+        self.model = model
+        self.seed = seed
+        for name in RULES:
+            setattr(self, name, None)
+        self.set_params(**settings)
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        return ["model", "seed", *RULES]
+
+    def set_params(self, **params: Any) -> Self:
+        for name, value in params.items():
+            setattr(self, name if name in ("model", "seed") else known(name), value)
+        return self
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        chosen = "".join(f", {name}={value!r}" for name, value in self.chosen_settings().items())
+        return f"Classifier({self.model!r}, seed={self.seed!r}{chosen})"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def chosen_settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in RULES if getattr(self, name) is not None}
+
+    def fit(
+        self,
+        X: Iterable[str] | Dataset,
+        y: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        validation: tuple[Iterable[str], ArrayLike] | None = None,
+        observer: Observer | None = None,
+    ) -> Self:
+        """Train on names and labels, or on a Dataset's own train and validation rows.
+
+        Without `validation`, a tenth of the names is held out for stopping and calibration.
+        """
+        if not isinstance(self.seed, Integral) or not 0 <= int(self.seed) < 2**32:
+            raise SettingError(
+                f"seed must be a whole number from 0 to {2**32 - 1:,}, not {self.seed!r}."
+            )
+        started = perf_counter()
+        classes, train, val = prepare(X, y, sample_weight, validation, int(self.seed))
+        plans = resolve(self.model, Shape.of(train.texts, len(classes)), self.chosen_settings())
+        fitted = fit_model(plans, classes, train, val, int(self.seed), observer)
+        self.replay_ = fitted.replay
+        self.seconds_ = perf_counter() - started
+        self._card = {
+            "model": self.model,
+            "seed": int(self.seed),
+            "settings": {name: getattr(plans[0], name) for name in self.chosen_settings()},
+        }
+        return self._adopt(fitted.model)
+
+    def _adopt(self, model: Model) -> Self:
+        self.model_ = model
+        self.classes_ = np.array(
+            model.classes, object if isinstance(model.classes[0], str) else None
+        )
+        return self
+
+    @property
+    def trained(self) -> Model:
+        if "model_" not in vars(self):
+            raise NotTrainedError("This classifier is not trained yet: call fit first.")
+        return self.model_
+
+    @property
+    def history_(self) -> list[History]:
+        """Losses per step and scores per epoch, for each member of the model."""
+        return [member.history for member in self.trained.members]
+
+    def predict_proba(self, X: Iterable[str]) -> NDArray[np.float64]:
+        probabilities = self.trained.probabilities(as_texts(X)).astype(np.float64)
+        return probabilities / probabilities.sum(1, keepdims=True)
+
+    def predict(self, X: Iterable[str]) -> np.ndarray:
+        """A label for every row, as scikit-learn requires. `rank` says when there is no answer."""
+        best = self.trained.top(as_texts(X), 1).classes[:, 0]
+        return self.classes_[best]
+
+    def rank(self, text: str, k: int = 3) -> ranking.Ranking:
+        return ranking.rank(self.trained, as_texts([text])[0], _checked_k(k))
+
+    def rank_many(self, texts: Iterable[str], k: int = 3) -> pd.DataFrame:
+        """A row per text: `prediction_1`, `probability_1`, and so on to `k`, then `note`."""
+        return ranking.rank_many(self.trained, as_texts(texts), _checked_k(k))
+
+    def explain(self, text: str) -> Explanation:
+        """Each letter's or word's evidence for the answer against the runner-up."""
+        if reason := self.rank(text).reason:
+            raise NameclfError(f"There is no answer to explain: {reason}.")
+        return explain(self.trained, text)
+
+    def evaluate(self, data: Dataset) -> Predictions:
+        """The model's answers beside the labels of all of `data`'s rows, ready for analysis."""
+        return Predictions.of(self.trained, data)
+
+    def with_evenness(self, evenness: float) -> Self:
+        """A copy that expects classes as often as in its data (0), equally often (1), or between."""
+        if not 0 <= evenness <= 1:
+            raise SettingError(f"evenness must be a number from 0 to 1, not {evenness!r}.")
+        return self._from(replace(self.trained, evenness=float(evenness)), self._card)
+
+    def to_bytes(self) -> bytes:
+        return modelfile.dumps(self.trained, self._card)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_atomically(Path(path), self.to_bytes())
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str = "The model file") -> Self:
+        return cls._from(*modelfile.loads(content, name))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        path = Path(path)
+        try:
+            modelfile.check_size(path.stat().st_size, path.name)
+            return cls.from_bytes(path.read_bytes(), path.name)
+        except OSError as error:
+            raise ModelFileError(f"Could not read {path}: {error.strerror}.") from error
+
+    @classmethod
+    def _from(cls, model: Model, card: modelfile.Card) -> Self:
+        self = cls(card["model"], seed=card["seed"], **card["settings"])
+        self._card = card
+        return self._adopt(model)
+
+    @classmethod
+    def builtin(cls) -> Self:
+        """The ready model on the "world" set. The first call trains it, and later ones reuse that."""
+        from nameclf.workspace.builtin import builtin_run
+
+        shared = builtin_run().classifier()
+        return cls._from(shared.trained, shared._card)  # the caller may refit their own
+
+
+def _checked_k(k: int) -> int:
+    if not isinstance(k, Integral) or k < 1:
+        raise SettingError(f"k must be a whole number, at least 1, not {k!r}.")
+    return int(k)

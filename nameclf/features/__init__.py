@@ -1,0 +1,1 @@
+"""Text to tensors: units, n-grams, their weights, and pretrained vectors."""

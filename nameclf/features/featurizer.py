@@ -1,0 +1,133 @@
+"""The one featuriser, for training and for prediction."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nameclf.features.encoded import NOTHING, UNKNOWN, Encoded, Ids
+from nameclf.features.ngrams import Vocabulary, hashed
+from nameclf.features.units import EDGE, Alphabet, Units
+from nameclf.settings import Settings
+from nameclf.text import chunks
+
+
+class Featurizer:
+    """Made by `learn` from training texts alone, or by `restore` from what `arrays` gave."""
+
+    def __init__(self, settings: Settings, units: Sequence[str] = ()) -> None:
+        self.settings = settings
+        self.alphabet = Alphabet(settings, units)
+        self.vocabulary = Vocabulary(settings, len(self.alphabet))
+        self.selection: Ids | None = None  # n-gram number to feature number, if some are left out
+        self.idf: NDArray[np.float32] | None = None
+
+    @classmethod
+    def learn(cls, settings: Settings, texts: Sequence[str]) -> tuple[Self, Encoded]:
+        self = cls(settings)
+        units = self.alphabet.learn(texts)
+        self.vocabulary = Vocabulary(settings, len(self.alphabet))
+        encoded = self._ngrams(units, learn=True)
+        if not settings.buckets:
+            self.selection = self._select(encoded)
+            encoded = self._selected(encoded)
+        if settings.is_bag and settings.weighting == "tfidf":
+            found_in = _rows_with(encoded, self.size)
+            self.idf = (np.log((1 + len(texts)) / (1 + found_in)) + 1).astype(np.float32)
+        return self, self._weighted(encoded)
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        return Encoded.join([self._weighted(self.positions(chunk)) for chunk in chunks(texts)])
+
+    def positions(self, texts: Sequence[str]) -> Encoded:
+        """The tokens in reading order, before any weighting."""
+        return self._selected(self._ngrams(self.alphabet.read(texts)))
+
+    @cached_property
+    def size(self) -> int:
+        if self.settings.buckets:
+            return UNKNOWN + 1 + self.settings.buckets
+        if self.selection is None:
+            return len(self.vocabulary)
+        return max(UNKNOWN, int(self.selection.max())) + 1
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """What each feature number stands for."""
+        if self.settings.buckets:
+            return ["", "(unknown)", *(f"bucket {i}" for i in range(self.settings.buckets))]
+        grams = self.vocabulary.spell(self.alphabet.units)
+        if self.selection is None:
+            return grams
+        return [
+            *grams[: UNKNOWN + 1],
+            *(grams[i] for i in np.flatnonzero(self.selection > UNKNOWN)),
+        ]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        levels = {f"level{n}": level.keys for n, level in enumerate(self.vocabulary.levels, 2)}
+        optional = {"selection": self.selection, "idf": self.idf}
+        return levels | {name: array for name, array in optional.items() if array is not None}
+
+    @classmethod
+    def restore(
+        cls, settings: Settings, units: Sequence[str], arrays: Mapping[str, np.ndarray]
+    ) -> Self:
+        self = cls(settings, units)
+        if not settings.buckets:
+            levels = [arrays[f"level{n}"] for n in range(2, settings.ngram_max + 1)]
+            self.vocabulary = Vocabulary(settings, len(self.alphabet), levels)
+        self.selection, self.idf = arrays.get("selection"), arrays.get("idf")
+        return self
+
+    def _ngrams(self, units: Units, learn: bool = False) -> Encoded:
+        ids = (
+            hashed(units, self.settings)
+            if self.settings.buckets
+            else self.vocabulary.find(units, learn)
+        )
+        return Encoded(ids, np.flatnonzero(units.ids == EDGE))
+
+    def _select(self, encoded: Encoded) -> Ids | None:
+        """Apply the limits on document frequency and vocabulary size."""
+        settings, grams = self.settings, len(self.vocabulary)
+        by_rows = settings.min_documents > 1 or settings.max_share < 1
+        if not by_rows and grams <= settings.max_features and settings.ngram_min == 1:
+            return None
+        counts = sum(np.bincount(slot, minlength=grams) for slot in encoded.ids.T)
+        counts = np.where(np.arange(grams) > UNKNOWN, counts, 0)
+        common = np.zeros(grams, bool)
+        if by_rows:
+            found_in = _rows_with(encoded, grams)
+            common = found_in > settings.max_share * len(encoded)
+            counts[common | (found_in < settings.min_documents)] = 0
+        kept = np.sort(np.argsort(-counts, kind="stable")[: settings.max_features])
+        kept = kept[counts[kept] > 0]
+        selection = np.full(grams, NOTHING, np.int32)
+        selection[UNKNOWN : len(self.alphabet)] = UNKNOWN
+        selection[common] = NOTHING
+        selection[kept] = UNKNOWN + 1 + np.arange(len(kept))
+        return selection
+
+    def _selected(self, encoded: Encoded) -> Encoded:
+        if self.selection is None:
+            return encoded
+        return Encoded(self.selection[encoded.ids], encoded.offsets)
+
+    def _weighted(self, encoded: Encoded) -> Encoded:
+        """Plain counts need no merging of repeats: the network's sum does that."""
+        if not self.settings.is_bag or self.settings.weighting == "counts":
+            return encoded
+        matrix = encoded.counts(self.size)
+        if self.idf is None:
+            matrix.data[:] = 1
+        else:
+            matrix.data = (1 + np.log(matrix.data)) * self.idf[matrix.indices]
+        offsets = matrix.indptr.astype(np.int64)
+        return Encoded(matrix.indices.astype(np.int32)[:, None], offsets, matrix.data)
+
+
+def _rows_with(encoded: Encoded, features: int) -> NDArray[np.intp]:
+    return np.bincount(encoded.counts(features).indices, minlength=features)

@@ -1,0 +1,128 @@
+"""Numbered units to numbered n-grams, through a vocabulary or the hashing trick."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from nameclf.features.encoded import NOTHING, UNKNOWN, Ids
+from nameclf.features.units import EDGE, FIRST_UNIT, Units
+from nameclf.settings import Settings
+from nameclf.text import mixed
+
+Keys = NDArray[np.int64]
+_LARGEST_DIRECT_TABLE = 1 << 23
+
+
+class _Level:
+    """The n-grams of one length, each keyed by the shorter n-gram it extends and its last unit."""
+
+    def __init__(self, keys: Keys, possible: int) -> None:
+        self.keys = keys
+        self._direct: Ids | None = None
+        if possible <= _LARGEST_DIRECT_TABLE:
+            self._direct = np.zeros(possible, np.int32)
+            self._direct[keys] = np.arange(1, len(keys) + 1)
+        else:
+            self._index = pd.Index(keys)
+            self._index.get_indexer(keys[:1])  # builds the hash table before threads share it
+
+    def find(self, keys: Keys) -> Ids:
+        """Each key's number, from 1; NOTHING where it is not in the vocabulary."""
+        if self._direct is not None:
+            return self._direct.take(keys)
+        return self._index.get_indexer(keys).astype(np.int32) + np.int32(1)
+
+
+class Vocabulary:
+    """Every n-gram that training saw often enough, as a trie that is walked a level at a time.
+
+    N-grams are numbered units first, then level by level.
+    """
+
+    def __init__(self, settings: Settings, units: int, levels: Sequence[Keys] = ()) -> None:
+        self.settings = settings
+        self.units = units
+        self.levels: list[_Level] = []
+        for keys in levels:
+            self.levels.append(_Level(keys, self._possible_keys()))
+
+    def __len__(self) -> int:
+        return self.units + sum(len(level.keys) for level in self.levels)
+
+    def _possible_keys(self) -> int:
+        return (len(self.levels[-1].keys) + 1 if self.levels else self.units) * self.units
+
+    def find(self, units: Units, learn: bool = False) -> Ids:
+        """(positions, slots): the n-grams of each length that start at each position."""
+        settings, positions = self.settings, len(units.ids) - 1
+        slots = settings.ngram_max - settings.ngram_min + 1
+        found = np.empty((positions, slots + (units.accents is not None)), np.int32)
+        ids = _padded(units.ids, settings)
+        prefix, first = ids[:positions], 0
+        for n in range(1, settings.ngram_max + 1):
+            if n > 1:
+                keys = np.multiply(prefix, self.units, dtype=np.int64)
+                keys += ids[n - 1 : n - 1 + positions]
+                if learn:
+                    self._learn_level(keys)
+                prefix = self.levels[n - 2].find(keys)
+                first = self.units - 1 if n == 2 else first + len(self.levels[n - 3].keys)
+            if n >= settings.ngram_min:
+                found[:, n - settings.ngram_min] = (prefix + np.int32(first)) * (prefix > NOTHING)
+        if units.accents is not None:
+            found[:, -1] = np.where(units.accents[:-1] == UNKNOWN, NOTHING, units.accents[:-1])
+        return found
+
+    def _learn_level(self, keys: Keys) -> None:
+        distinct, counts = np.unique(keys, return_counts=True)
+        prefix, last = np.divmod(distinct, self.units)
+        if self.levels:  # an n-gram that has reached the end of its text goes no further
+            ends = np.append(EDGE, self.levels[-1].keys % self.units)
+            extends = ends[prefix] != EDGE
+        else:
+            extends = (prefix >= FIRST_UNIT) | ((prefix == EDGE) & (last != EDGE))
+        keep = extends & (last >= EDGE) & (counts >= self.settings.min_count)
+        self.levels.append(_Level(distinct[keep], self._possible_keys()))
+
+    def spell(self, units: Sequence[str]) -> list[str]:
+        """Every n-gram as text, in the order of their numbers."""
+        gap = " " if self.settings.unit == "words" else ""
+        lasts = ["", "", "$", *units]
+        grams = shorter = ["", "(unknown)", "^", *units]
+        for level in self.levels:
+            prefixes, ends = (part.tolist() for part in np.divmod(level.keys, self.units))
+            longer = [shorter[p] + gap + lasts[e] for p, e in zip(prefixes, ends, strict=True)]
+            grams, shorter = grams + longer, ["", *longer]
+        return grams
+
+
+def hashed(units: Units, settings: Settings) -> Ids:
+    """`Vocabulary.find` without a vocabulary: n-grams that collide share a number."""
+    positions = len(units.ids) - 1
+    ids = _padded(units.ids, settings).astype(np.uint64)
+    state, whole = np.zeros(positions, np.uint64), np.ones(positions, bool)
+    slots = []
+    for n in range(1, settings.ngram_max + 1):
+        last = ids[n - 1 : n - 1 + positions]
+        state = mixed(state + last)
+        whole &= last != NOTHING
+        if n >= settings.ngram_min:
+            slots.append(_bucket(state, settings) * whole)
+        if n > 1:
+            whole &= last != EDGE
+    if units.accents is not None:
+        accents = units.accents[:-1].astype(np.uint64)
+        slots.append(_bucket(mixed(accents), settings) * (accents != NOTHING))
+    return np.stack(slots, axis=1)
+
+
+def _bucket(state: NDArray[np.uint64], settings: Settings) -> Ids:
+    return (state % np.uint64(settings.buckets)).astype(np.int32) + np.int32(UNKNOWN + 1)
+
+
+def _padded(ids: Ids, settings: Settings) -> Ids:
+    padded = np.zeros(len(ids) + settings.ngram_max, np.int32)
+    padded[: len(ids)] = ids if settings.marks else ids * (ids != EDGE)
+    return padded

@@ -1,0 +1,142 @@
+"""Texts to numbered units: characters or words."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count, repeat
+
+import numpy as np
+
+from nameclf.features.encoded import UNKNOWN, Ids
+from nameclf.settings import Settings
+from nameclf.text import BOUNDARY, Spelling, chunks, letters, rewrite_codes
+
+EDGE = 2  # the unit between one text and the next
+FIRST_UNIT = 3
+_TAG = re.compile(r"<[^<>]*>")
+
+
+@dataclass(frozen=True)
+class Units:
+    """Texts end to end, with an EDGE before each and after the last."""
+
+    ids: Ids
+    accents: Ids | None = None  # beside each folded letter, the unit that it was before folding
+
+    def where(self, keep: np.ndarray) -> "Units":
+        return Units(self.ids[keep], None if self.accents is None else self.accents[keep])
+
+    def renumbered(self, numbers: Ids) -> "Units":
+        return Units(numbers[self.ids], None if self.accents is None else numbers[self.accents])
+
+
+class Alphabet:
+    """Numbers the units that training has seen. With hashing, it numbers any unit instead."""
+
+    def __init__(self, settings: Settings, units: Sequence[str] = ()) -> None:
+        self.settings = settings
+        self.by_word = settings.unit == "words"
+        self.notes_accents = settings.accents == "both" and not self.by_word
+        self.spelling = Spelling(
+            settings.fold_case, settings.accents != "keep", settings.drop_digits, self.by_word
+        )
+        self._stop_words: frozenset[str] = frozenset()
+        if settings.stop_words and self.by_word:
+            from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+            self._stop_words = ENGLISH_STOP_WORDS
+        self._number(units)
+
+    def __len__(self) -> int:
+        return FIRST_UNIT + len(self.units)
+
+    def _number(self, units: Sequence[str]) -> None:
+        self.units = list(units)
+        self._of_word: dict[str, int] = dict(zip([BOUNDARY, *units], count(EDGE)))
+        if not self.by_word:
+            # Codes past the last known one are clipped to the final entry.
+            self._of_code = np.full(max(map(ord, self._of_word)) + 2, UNKNOWN, np.int32)
+            self._of_code[list(map(ord, self._of_word))] = list(self._of_word.values())
+
+    def learn(self, texts: Sequence[str]) -> Units:
+        """Read the training texts, and keep the units that occur often enough."""
+        self._of_word = defaultdict(count(FIRST_UNIT).__next__, {BOUNDARY: EDGE})
+        parts = [self._read(chunk, learning=True) for chunk in chunks(texts)]
+        accents = [part.accents for part in parts if part.accents is not None]
+        read = Units(_end_to_end([p.ids for p in parts]), _end_to_end(accents) if accents else None)
+        if self.settings.buckets:
+            return read
+        noted = [] if read.accents is None else [read.accents[read.accents > 0]]
+        counts = np.bincount(np.concatenate([read.ids, *noted]), minlength=FIRST_UNIT)
+        kept = FIRST_UNIT + np.flatnonzero(counts[FIRST_UNIT:] >= self.settings.min_count)
+        numbers = np.full(len(counts), UNKNOWN, np.int32)
+        numbers[:FIRST_UNIT] = range(FIRST_UNIT)
+        numbers[kept] = FIRST_UNIT + np.arange(len(kept))
+        words = list(self._of_word)
+        self._number([words[i - EDGE] if self.by_word else chr(i - EDGE) for i in kept.tolist()])
+        return read.renumbered(numbers)
+
+    def read(self, texts: Sequence[str]) -> Units:
+        return self._read(texts, learning=False)
+
+    def normal_form(self, text: str) -> str:
+        return letters(self._without_tags([text]), self.spelling).joined().strip(BOUNDARY)
+
+    def _without_tags(self, texts: Sequence[str]) -> Sequence[str]:
+        return [_TAG.sub(" ", text) for text in texts] if self.settings.strip_tags else texts
+
+    def _read(self, texts: Sequence[str], learning: bool) -> Units:
+        text = letters(self._without_tags(texts), self.spelling)
+        if self.by_word:
+            return self._cut(Units(self._word_ids(text.joined(), learning)))
+        accents = None
+        if self.notes_accents:
+            accents = np.zeros_like(text.codes)
+            places = np.flatnonzero(text.typed > 127)
+            if places.size:
+                unfolded = rewrite_codes(
+                    text.typed[places], replace(self.spelling, fold_accents=False)
+                )
+                changed = unfolded != text.codes[places]
+                accents[places[changed]] = self._character_ids(unfolded[changed], learning)
+        return self._cut(Units(self._character_ids(text.codes, learning), accents))
+
+    def _character_ids(self, codes: Ids, learning: bool) -> Ids:
+        if learning or self.settings.buckets:
+            return codes + np.int32(EDGE)
+        return self._of_code.take(codes, mode="clip")
+
+    def _word_ids(self, joined: str, learning: bool) -> Ids:
+        spaced = joined.replace(BOUNDARY, f" {BOUNDARY} ").replace(" '", " ").replace("' ", " ")
+        words = spaced.split()
+        if self._stop_words:
+            words = [word for word in words if word not in self._stop_words]
+        if self.settings.buckets:
+            ids = map(_hashed, words)
+        elif learning:
+            ids = map(self._of_word.__getitem__, words)
+        else:
+            ids = map(self._of_word.get, words, repeat(UNKNOWN))
+        return np.fromiter(ids, np.int32, len(words))
+
+    def _cut(self, units: Units) -> Units:
+        if not self.settings.max_length:
+            return units
+        edges = np.flatnonzero(units.ids == EDGE)
+        lengths = np.diff(edges, append=len(units.ids))
+        if lengths.max() <= self.settings.max_length + 1:
+            return units
+        return units.where(
+            np.arange(len(units.ids)) - edges.repeat(lengths) <= self.settings.max_length
+        )
+
+
+def _hashed(word: str) -> int:
+    return EDGE if word == BOUNDARY else FIRST_UNIT + (zlib.crc32(word.encode()) >> 2)
+
+
+def _end_to_end(parts: Sequence[Ids]) -> Ids:
+    """Neighbouring parts share an edge."""
+    return np.concatenate([parts[0], *(part[1:] for part in parts[1:])])

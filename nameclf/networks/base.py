@@ -1,0 +1,87 @@
+"""The contract that every network keeps, and the parts that they share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from nameclf.errors import SettingError
+from nameclf.features.encoded import Encoded
+from nameclf.networks.table import Table
+from nameclf.settings import Settings
+
+MOST_WEIGHTS = 200_000_000  # in one layer
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    settings: Settings
+    features: int
+    classes: int
+    rng: np.random.Generator  # the only source of chance, so that runs can't disturb each other
+    vectors: NDArray[np.float32] | None = None
+    blank: bool = False  # saved weights will replace the initial ones
+
+    def table(self, width: int, spread: float) -> Table:
+        """`width` random numbers per token; the pretrained ones if given; one-hot for width 0."""
+        if self.vectors is not None:
+            weight, learns = torch.tensor(self.vectors), not self.settings.freeze_vectors
+        elif width:
+            weight, learns = self.uniform((self.features, width), spread), True
+        else:
+            _check_size(self.features**2)
+            weight, learns = torch.eye(self.features), False
+        return Table(weight, self.settings.token_dropout, self.rng).requires_grad_(learns)
+
+    def layer(
+        self, kind: type[nn.Module], *sizes: int, fan_in: int = 0, **options: object
+    ) -> nn.Module:
+        """A torch layer, initialised as torch would but from this run's own generator."""
+        layer = kind(*sizes, device="meta", **options)
+        _check_size(sum(weight.numel() for weight in layer.parameters()))
+        spread = (fan_in or sizes[0]) ** -0.5
+        weights = {name: self.uniform(w.shape, spread) for name, w in layer.named_parameters()}
+        layer.load_state_dict(weights, assign=True)
+        return layer
+
+    def uniform(self, shape: tuple[int, ...], spread: float) -> Tensor:
+        _check_size(int(np.prod(shape)))
+        if self.blank or not spread:
+            return torch.from_numpy(np.zeros(shape, np.float32))  # costs nothing until written
+        return torch.from_numpy(self.rng.random(shape, np.float32)).sub_(0.5).mul_(2 * spread)
+
+
+def _check_size(weights: int) -> None:
+    if weights > MOST_WEIGHTS:
+        raise SettingError(
+            f"A layer of this model would have {weights:,} weights; the limit is {MOST_WEIGHTS:,}. "
+            "Lower width, embedding_width, max_features, buckets or max_length."
+        )
+
+
+class Network(nn.Module):
+    """Tokens in, a score per class out. A text's scores never depend on the rest of its batch."""
+
+    table: Table
+    head: nn.Module
+
+    def __init__(self, plan: Blueprint) -> None:
+        super().__init__()
+        self.settings, self.classes, self.rng = plan.settings, plan.classes, plan.rng
+
+    def represent(self, batch: Encoded) -> Tensor:
+        """(texts, width): what the last layer sees."""
+        raise NotImplementedError
+
+    def forward(self, batch: Encoded) -> Tensor:
+        """(texts, classes)"""
+        return self.head(self.drop(self.represent(batch)))
+
+    def drop(self, values: Tensor) -> Tensor:
+        rate = self.settings.dropout
+        if not (self.training and rate):
+            return values
+        mask = (self.rng.random(values.shape, np.float32) >= rate) * np.float32(1 / (1 - rate))
+        return values * torch.from_numpy(mask).to(values.device)

@@ -1,0 +1,1 @@
+"""Settings, presets, the one training loop and the history it writes."""

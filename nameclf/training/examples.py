@@ -1,0 +1,61 @@
+"""Labelled rows on their way into the loop, and the order in which it visits them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nameclf.features.encoded import Encoded
+from nameclf.settings import Settings
+
+Rows = NDArray[np.int64]
+_BATCHES_PER_POOL = 8
+
+
+@dataclass(frozen=True)
+class Examples:
+    texts: Sequence[str]
+    labels: Rows  # class numbers
+    weights: NDArray[np.float32]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: Rows) -> Self:
+        return type(self)(
+            [self.texts[i] for i in rows.tolist()], self.labels[rows], self.weights[rows]
+        )
+
+    def at_most(self, count: int, rng: np.random.Generator) -> Self:
+        return self if len(self) <= count else self.take(sample(len(self), count, rng))
+
+    def class_shares(self, classes: int) -> NDArray[np.float64]:
+        """No share is zero, so each has a logarithm and an inverse."""
+        totals = np.bincount(self.labels, self.weights, classes)
+        totals[totals == 0] = totals[totals > 0].min()
+        return totals / totals.sum()
+
+
+def sample(rows: int, count: int, rng: np.random.Generator) -> Rows:
+    return np.sort(rng.choice(rows, min(rows, count), replace=False))
+
+
+def batches(
+    encoded: Encoded,
+    chances: NDArray[np.float64] | None,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Iterator[Rows]:
+    """One epoch's batches: every row once, or as many rows drawn by `chances`."""
+    count, size = len(encoded), settings.batch_size
+    if chances is not None:
+        order = rng.choice(count, count, p=chances / chances.sum())
+    else:
+        order = rng.permutation(count) if settings.shuffle else np.arange(count)
+    starts = np.arange(0, count, size)
+    if settings.shuffle and not settings.is_bag:  # texts of a length go together, to pad little
+        pool = np.arange(count) // (size * _BATCHES_PER_POOL)
+        order, starts = order[np.lexsort((encoded.lengths[order], pool))], rng.permutation(starts)
+    return (order[start : start + size] for start in starts)

@@ -1,0 +1,178 @@
+"""From labelled rows to a trained, calibrated model."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from nameclf.errors import SettingError
+from nameclf.features.encoded import UNKNOWN, Encoded
+from nameclf.features.familiarity import Familiarity
+from nameclf.features.featurizer import Featurizer
+from nameclf.features.vectors import load_vectors
+from nameclf.model import Member, Model
+from nameclf.networks import Blueprint, build
+from nameclf.settings import Settings
+from nameclf.text import is_prose
+from nameclf.threads import one_thread, side_by_side
+from nameclf.training.calibration import blend_weights
+from nameclf.training.examples import Examples
+from nameclf.training.history import History, Observer, Progress
+from nameclf.training.loop import Split, run_loop
+
+_MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by
+_RELATIVE_COST = {"linear": 1, "mlp": 1, "embedding": 2, "cnn": 6, "rnn": 12}
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    # (1 + epochs, validation rows): their classes, then the first member's guesses after each epoch
+    replay: NDArray[np.int16]
+
+
+def fit_model(
+    plans: Sequence[Settings],
+    classes: list[Any],
+    train: Examples,
+    val: Examples,
+    seed: int,
+    observer: Observer | None = None,
+) -> Fitted:
+    rng = np.random.default_rng(seed)
+    train = train.at_most(plans[0].max_rows or len(train), rng)
+    val = val.at_most(_MOST_VALIDATION_ROWS, rng)
+    watch = _Watch(plans, observer)
+
+    def fit_member(job: tuple[Settings, History, np.random.Generator]) -> _Trained | None:
+        settings, history, generator = job
+        if watch.stopped:
+            history.ending = "stopped"
+            return None
+        try:
+            return _fit_member(settings, len(classes), train, val, history, generator, watch.step)
+        except BaseException:
+            watch.stopped = True  # the other members' work would be wasted
+            raise
+
+    jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), strict=True))
+    with watch.stop_on_interrupt():
+        trained = [each for each in side_by_side(fit_member, jobs) if each]
+
+    calibrated = plans[0].calibrate and len(val) > 0
+    weights = [1 / len(trained)] * len(trained)
+    if calibrated:
+        with one_thread():
+            weights = blend_weights([each.best_scores for each in trained], val)
+    members = [replace(each.member, weight=w) for each, w in zip(trained, weights, strict=True)]
+    model = Model(
+        classes,
+        members,
+        Familiarity.learn(train.texts),
+        train.class_shares(len(classes)).tolist(),
+        calibrated,
+        is_prose(train.texts),
+        evenness=float(plans[0].balance != "none"),
+        notes=list(dict.fromkeys(note for each in trained for note in each.notes)),
+    )
+    if not len(val):
+        model.notes.append(
+            "There are too few rows to hold any out, so the model trained on all of them "
+            "and its probabilities are not calibrated."
+        )
+    return Fitted(model, np.vstack([val.labels.astype(np.int16), trained[0].val_guesses]))
+
+
+def member_generators(seed: int, members: int) -> list[np.random.Generator]:
+    """A member's first draws are its initial weights, so those can be rebuilt from the seed."""
+    return np.random.default_rng(seed).spawn(members)
+
+
+@dataclass(frozen=True)
+class _Trained:
+    member: Member
+    best_scores: Tensor  # on the validation rows
+    val_guesses: NDArray[np.int16]
+    notes: list[str]
+
+
+def _fit_member(
+    settings: Settings,
+    classes: int,
+    train: Examples,
+    val: Examples,
+    history: History,
+    rng: np.random.Generator,
+    should_stop: Callable[[], bool],
+) -> _Trained:
+    featurizer, encoded = Featurizer.learn(settings, train.texts)
+    if encoded.ids.max(initial=0) <= UNKNOWN:
+        raise SettingError(
+            "These settings leave no token to learn from. "
+            "Lower min_count, min_documents or ngram_min, or raise max_share."
+        )
+    vectors = load_vectors(Path(settings.vectors), featurizer) if settings.vectors else None
+    network = build(Blueprint(settings, featurizer.size, classes, rng, vectors and vectors.table))
+    network.to("cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu")
+    by_class = np.ones(classes) if settings.balance == "none" else 1 / train.class_shares(classes)
+
+    def split(examples: Examples, encoded: Encoded) -> Split:
+        weights = examples.weights * by_class[examples.labels].astype(np.float32)
+        return Split(encoded, torch.from_numpy(examples.labels), torch.from_numpy(weights))
+
+    held_out = split(val, featurizer.encode(val.texts)) if len(val) else None
+    best_scores, guesses = run_loop(network, split(train, encoded), held_out, history, should_stop)
+    notes = [vectors.coverage(encoded)] if vectors else []
+    if history.ending == "diverged":
+        notes.append(
+            f"Training diverged after epoch {len(history.epochs)}, so the model from epoch "
+            f"{history.best_epoch} was kept. A lower learning rate should do better."
+        )
+    return _Trained(Member(featurizer, network.cpu(), history), best_scores, guesses, notes)
+
+
+class _Watch:
+    """Joins the members' steps into one stream of progress, and passes a stop back to all."""
+
+    def __init__(self, plans: Sequence[Settings], observer: Observer | None) -> None:
+        self.histories = [History(settings.network) for settings in plans]
+        self.costs = [_RELATIVE_COST[settings.network] for settings in plans]
+        self.observer = observer
+        self.stopped = False
+        self.lock = threading.Lock()
+
+    def step(self) -> bool:
+        if self.observer:
+            with self.lock:
+                done = sum(c * h.fraction for c, h in zip(self.costs, self.histories, strict=True))
+                if self.observer(Progress(done / sum(self.costs), self.histories)):
+                    self.stopped = True
+        return self.stopped
+
+    @contextmanager
+    def stop_on_interrupt(self) -> Iterator[None]:
+        """Ctrl-C stops the run at the end of a step and keeps its model; a second one abandons it."""
+
+        def stop(*_: object) -> None:
+            self.stopped = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        ours = (
+            threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+        if ours:
+            signal.signal(signal.SIGINT, stop)
+        try:
+            yield
+        finally:
+            if ours:
+                signal.signal(signal.SIGINT, signal.default_int_handler)

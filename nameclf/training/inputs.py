@@ -1,0 +1,110 @@
+"""What callers hand to the estimator, checked and turned into training and validation rows."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from nameclf.data.dataset import Dataset
+from nameclf.data import limits
+from nameclf.data.split import VALIDATION_ONLY, assign_splits
+from nameclf.errors import DataError
+from nameclf.text import normalize
+from nameclf.training.examples import Examples
+
+Labelled = tuple[list[str], pd.Series, NDArray[np.float32]]
+
+
+def as_texts(texts: Any) -> list[str]:
+    """Any one column of values as strings. A missing value is a blank."""
+    if isinstance(texts, Dataset):
+        return texts.texts
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise DataError("Give a list of names, even for one: ['Nakamura'].")
+    if getattr(texts, "ndim", 1) > 1:
+        if texts.shape[1:] != (1,):  # type: ignore[attr-defined]
+            raise DataError("Give one column of names, not a table of several.")
+        texts = np.asarray(texts, object)[:, 0]
+    values = texts.tolist() if hasattr(texts, "tolist") else list(texts)
+    if set(map(type, values)) <= {str}:
+        return values
+    if not all(map(pd.api.types.is_scalar, values)):
+        raise DataError("Give one string per row, not a list or other container.")
+    return ["" if pd.isna(value) else str(value) for value in values]
+
+
+def prepare(
+    texts: Iterable[str] | Dataset,
+    labels: ArrayLike | None,
+    weights: ArrayLike | None,
+    validation: tuple[Iterable[str], ArrayLike] | None,
+    seed: int,
+) -> tuple[list[Any], Examples, Examples]:
+    """The classes, the training rows and the validation rows."""
+    if isinstance(texts, Dataset):
+        if not (labels is None and weights is None and validation is None):
+            raise DataError("A Dataset brings its own labels, weights and validation rows.")
+        train, val = _of_dataset(texts.split("train")), _of_dataset(texts.split("val"))
+    else:
+        train = _labelled(texts, labels, weights)
+        val = _labelled(*(validation or ([], [])), None)
+    classes = _classes(train[1])
+    examples = _examples(train, classes)
+    if validation is not None or isinstance(texts, Dataset):
+        return classes, examples, _examples(val, classes)
+    held = assign_splits(normalize(examples.texts), examples.labels, VALIDATION_ONLY, seed) == "val"
+    return classes, examples.take(np.flatnonzero(~held)), examples.take(np.flatnonzero(held))
+
+
+def _of_dataset(data: Dataset) -> Labelled:
+    return _labelled(data.texts, data.rows["label"], data.rows.get("weight"))
+
+
+def _labelled(texts: Iterable[str], labels: Any, weights: ArrayLike | None) -> Labelled:
+    names = as_texts(texts)
+    if labels is None or isinstance(labels, str):
+        raise DataError("Training needs a list of labels, one for each name.")
+    if getattr(labels, "ndim", 1) > 1:
+        labels = np.asarray(labels).ravel()
+    column = pd.Series(labels).infer_objects()
+    if len(column) != len(names):
+        raise DataError(f"There are {len(names):,} names but {len(column):,} labels.")
+    if column.isna().any():
+        raise DataError(f"Row {column.isna().argmax() + 1:,} has no label.")
+    amounts = np.ones(len(names)) if weights is None else np.asarray(weights, np.float64)
+    if amounts.shape != (len(names),) or not (np.isfinite(amounts) & (amounts >= 0)).all():
+        raise DataError("Give one weight per name, each a finite number that is not negative.")
+    if not amounts.all():
+        kept = np.flatnonzero(amounts)
+        names, column, amounts = [names[i] for i in kept], column.iloc[kept], amounts[kept]
+    # Only ratios matter, and these fit single precision whatever unit they came in.
+    return (
+        names,
+        column,
+        np.maximum(amounts / amounts.max(initial=1e-300), 1e-20).astype(np.float32),
+    )
+
+
+def _classes(labels: pd.Series) -> list[Any]:
+    found = pd.Series(labels.unique()).tolist()
+    if not found:
+        raise DataError("There are no training rows.")
+    if len(found) == 1:
+        raise DataError(
+            f"Training needs at least two classes, but every training row is {found[0]!r}."
+        )
+    limits.CLASSES.check(len(found), "The list of labels")
+    if not any(all(isinstance(label, kind) for label in found) for kind in (str, int | float)):
+        raise DataError("Labels must be all text or all numbers.")
+    return sorted(found)
+
+
+def _examples(rows: Labelled, classes: list[Any]) -> Examples:
+    """Rows of a class that training never sees can't guide it, and are left out."""
+    texts, labels, weights = rows
+    codes, distinct = pd.factorize(labels)
+    numbers = pd.Index(classes).get_indexer(distinct)[codes].astype(np.int64)
+    examples = Examples(texts, numbers, weights)
+    return examples if (numbers >= 0).all() else examples.take(np.flatnonzero(numbers >= 0))

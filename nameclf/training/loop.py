@@ -1,0 +1,149 @@
+"""The one training loop."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from nameclf.errors import TrainingError
+from nameclf.features.encoded import Encoded
+from nameclf.networks import Network
+from nameclf.networks.inference import infer
+from nameclf.training.examples import Rows, batches, sample
+from nameclf.training.history import Ending, Epoch, History
+from nameclf.training.optimizer import Optimizer
+
+_HOPELESS_LOSS = 1000  # blind guessing among a thousand classes scores 7
+_TRAINING_ROWS_SCORED = 1000
+_WARM_UP = 0.1
+
+
+@dataclass(frozen=True)
+class Split:
+    encoded: Encoded
+    labels: Tensor
+    weights: Tensor  # of each row in the loss
+
+    def take(self, rows: Rows) -> "Split":
+        index = torch.from_numpy(rows)
+        return Split(self.encoded.take(rows), self.labels[index], self.weights[index])
+
+    def loss(self, scores: Tensor) -> Tensor:
+        labels, weights = self.labels.to(scores.device), self.weights.to(scores.device)
+        return functional.cross_entropy(scores, labels, reduction="none") @ (
+            weights / weights.sum()
+        )
+
+    def measure(self, scores: Tensor) -> tuple[float, float]:
+        """Loss and accuracy."""
+        return float(self.loss(scores)), float((scores.argmax(1) == self.labels).double().mean())
+
+
+def run_loop(
+    network: Network,
+    train: Split,
+    val: Split | None,
+    history: History,
+    should_stop: Callable[[], bool],
+) -> tuple[Tensor, NDArray[np.int16]]:
+    """Train, write `history`, and leave the network with the weights of the epoch to keep.
+
+    Returns that epoch's validation scores, and every epoch's validation guesses.
+    """
+    settings, rng = network.settings, network.rng
+    # Dropout handicaps the steps' own losses, so each epoch is scored on a sample without it.
+    probe = train.take(sample(len(train.labels), _TRAINING_ROWS_SCORED, rng))
+    chances: NDArray[np.float64] | None = None
+    if settings.balance == "sampling":  # the weights act through the draw instead of the loss
+        chances = train.weights.double().numpy()
+        train = Split(train.encoded, train.labels, torch.ones_like(train.weights))
+    history.weights = sum(weight.numel() for weight in network.parameters())
+    history.steps_per_epoch = math.ceil(len(train.labels) / settings.batch_size)
+    history.planned_steps = settings.epochs * history.steps_per_epoch
+    optimizer = Optimizer(network)
+    best, guesses = _Best(network), []
+    ending: Ending = "finished"
+
+    for number in range(1, settings.epochs + 1):
+        network.train()
+        for rows in batches(train.encoded, chances, settings, rng):
+            batch = train.take(rows)
+            loss = batch.loss(network(batch.encoded))
+            if not (value := loss.item()) < _HOPELESS_LOSS:
+                ending = "diverged"
+                break
+            loss.backward()
+            optimizer.step(_pace(history) if settings.schedule == "decay" else 1, len(rows))
+            history.step_loss.append(round(value, 4))
+            if should_stop():
+                ending = "stopped"
+                break
+        if ending == "diverged":
+            break
+
+        network.eval()
+        epoch = Epoch(len(history.step_loss), *probe.measure(infer(network, probe.encoded)))
+        scores = torch.empty(0, network.classes)
+        if val is not None:
+            scores = infer(network, val.encoded)
+            epoch.val_loss, epoch.val_accuracy = val.measure(scores)
+        if not epoch.train_loss + (epoch.val_loss or 0) < _HOPELESS_LOSS:
+            ending = "diverged"
+            break
+        history.epochs.append(epoch)
+        guesses.append(scores.numpy().argmax(1).astype(np.int16))
+        if best.consider(epoch):
+            history.best_epoch, best.scores = number, scores
+        elif number - (history.best_epoch or 0) >= settings.patience and ending == "finished":
+            ending = "early" if number < settings.epochs else ending
+        if ending != "finished":
+            break
+
+    history.ending = ending
+    best.restore(history)
+    network.eval()
+    return best.scores, np.stack(guesses)
+
+
+def _pace(history: History) -> float:
+    done = (len(history.step_loss) + 0.5) / history.planned_steps
+    return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+
+class _Best:
+    """The weights to keep: those of the lowest validation loss or, without patience, the last."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.loss = math.inf
+        self.scores = torch.empty(0)
+        self.weights: list[Tensor] = []
+
+    def consider(self, epoch: Epoch) -> bool:
+        if epoch.val_loss is None or not self.network.settings.patience:
+            return True
+        if epoch.val_loss >= self.loss:
+            return False
+        self.loss = epoch.val_loss
+        self.weights.clear()  # before the copy, so that memory holds one
+        self.weights += [weight.detach().clone() for weight in self.network.parameters()]
+        return True
+
+    def restore(self, history: History) -> None:
+        lost = history.ending == "diverged" and not self.weights
+        kept_loss = (
+            history.epochs[history.best_epoch - 1].train_loss if history.best_epoch else math.inf
+        )
+        far_worse_than_guessing = 3 * math.log(self.network.classes) + 1
+        if lost or kept_loss > far_worse_than_guessing:
+            raise TrainingError(
+                "Training diverged: the loss grew instead of falling. "
+                f"Try a learning rate well below {self.network.settings.learning_rate:g}."
+            )
+        for weight, kept in zip(self.network.parameters(), self.weights, strict=False):
+            weight.data.copy_(kept)

@@ -1,0 +1,65 @@
+"""How gradients become new weights."""
+
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+from torch.optim.sgd import sgd
+
+from nameclf.networks import Network
+
+
+class Optimizer:
+    """Adam or SGD on all weights; or, for "sparse", row-wise Adagrad on the token table.
+
+    A batch touches few of the table's rows, so "sparse" makes a step's cost independent of the
+    vocabulary's size. Torch's functional optimisers are used since its classes import the compiler,
+    which takes longer than most runs.
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.settings = network.settings
+        table = network.table.weight
+        self.table = table if self.settings.optimizer == "sparse" and table.requires_grad else None
+        self.weights: list[Tensor] = [
+            weight
+            for weight in network.parameters()
+            if weight.requires_grad and weight is not self.table
+        ]
+        self.means = [torch.zeros_like(weight) for weight in self.weights]
+        self.squares = [torch.zeros_like(weight) for weight in self.weights]
+        self.steps = [weight.new_zeros(()) for weight in self.weights]
+        # Starting from one, not zero, keeps a rare token's first steps small.
+        self.row_squares = table.new_ones(len(table))
+
+    @torch.no_grad()
+    def step(self, pace: float, rows: int) -> None:
+        """`pace` scales the learning rate; `rows` is the number that the loss is a mean of."""
+        settings, rate = self.settings, self.settings.learning_rate * pace
+        gradients = [_taken_gradient(weight).to_dense() for weight in self.weights]
+        if settings.optimizer == "sgd":
+            sgd(
+                self.weights, gradients, list(self.means), lr=rate, momentum=settings.momentum,
+                weight_decay=settings.weight_decay, dampening=0, nesterov=False, maximize=False,
+            )  # fmt: skip
+        else:
+            adam(
+                self.weights, gradients, self.means, self.squares, [], self.steps, lr=rate,
+                beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=settings.weight_decay,
+                decoupled_weight_decay=True, amsgrad=False, maximize=False, fused=True,
+            )  # fmt: skip
+        if self.table is not None:
+            self._step_table(self.table, rate * settings.table_boost, rows)
+
+    def _step_table(self, table: Tensor, rate: float, rows: int) -> None:
+        sparse = _taken_gradient(table)
+        tokens, gradient = sparse.indices()[0], sparse.values()  # (tokens,), (tokens, width)
+        squares = torch.linalg.vector_norm(gradient, dim=1).square_().mul_(rows**2 / table.shape[1])
+        squares += self.row_squares.index_select(0, tokens)
+        self.row_squares.index_copy_(0, tokens, squares)
+        table.index_add_(0, tokens, gradient.mul_(squares.rsqrt_().mul_(-rate * rows)[:, None]))
+
+
+def _taken_gradient(weight: Tensor) -> Tensor:
+    gradient, weight.grad = weight.grad, None
+    assert gradient is not None
+    return gradient._coalesced_(True) if gradient.is_sparse else gradient.contiguous()

@@ -1,0 +1,71 @@
+"""Whose workspace a browser gets.
+
+The owner proves who they are with a token. Everyone else is a visitor, known only by a random
+secret in a cookie. An address proves nothing: behind a proxy, everyone comes from this machine.
+"""
+
+import hashlib
+import os
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from nameclf.home import folder, write_atomically, writing
+from nameclf.workspace.store import Limits, Workspace
+
+SHARED_VARIABLE = "NAMECLF_JOIN_URL"  # set by `nameclf app --share`
+VISITOR_LIMITS = Limits(seconds=180, weights=25_000_000, megabytes=300, runs=4)
+KEPT_HOURS = 24
+_LAST_VISIT = "last-visit"
+
+
+def join_url() -> str | None:
+    """The address for the room, if the app is being shared."""
+    return os.environ.get(SHARED_VARIABLE) or None
+
+
+def owner_token() -> str:
+    path = folder() / "token"
+    with writing(path), FileLock(path.with_suffix(".lock")):
+        if not path.exists() or len(path.read_bytes()) != 48:
+            write_atomically(path, secrets.token_hex(24).encode())
+            path.chmod(0o600)
+        return path.read_text("latin-1")
+
+
+def is_owner(token: str | None) -> bool:
+    return token is not None and secrets.compare_digest(token.encode(), owner_token().encode())
+
+
+def visitors(secret: str) -> Workspace:
+    """The folder is named by a hash, so no cookie can spell a path and no path reveals a cookie."""
+    root = folder("visitors") / hashlib.sha256(secret.encode()).hexdigest()[:32]
+    shared = join_url() is not None
+    with suppress(OSError):
+        # Only work begun in a shared app expires: that is where visitors are told that it will.
+        if shared and (not root.exists() or (root / _LAST_VISIT).exists()):
+            root.mkdir(exist_ok=True)
+            (root / _LAST_VISIT).touch()
+        elif not shared:
+            (root / _LAST_VISIT).unlink(missing_ok=True)
+    return Workspace(root, VISITOR_LIMITS if shared else None)
+
+
+def expires(workspace: Workspace) -> bool:
+    return (workspace.root / _LAST_VISIT).exists()
+
+
+def erase(root: Path) -> None:
+    shutil.rmtree(root, ignore_errors=True)
+
+
+def expire_visitors() -> None:
+    if join_url():
+        for visit in folder("visitors").glob(f"*/{_LAST_VISIT}"):
+            with suppress(OSError):
+                if time.time() - visit.stat().st_mtime > KEPT_HOURS * 3600:
+                    erase(visit.parent)

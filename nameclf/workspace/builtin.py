@@ -1,0 +1,82 @@
+"""The ready model: a run on the world set, trained on first use and cached."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from nameclf.errors import NameclfError
+from nameclf.home import ASSETS, folder, writing
+from nameclf.workspace.runs import Run
+from nameclf.workspace.store import Workspace
+
+NAME = "built-in"
+MODEL = "mlp"
+SETTINGS = {"balance": "sampling"}
+
+_PACKAGE = Path(__file__).parents[1]
+_MAKERS = ("data/world", "features", "networks", "training")
+
+
+@cache
+def _fingerprint() -> str:
+    """Changes with the lists, the settings, or the code that turns them into a model."""
+    files = [ASSETS / "origins.csv", *(ASSETS / "surnames").glob("*.txt"), Path(__file__)]
+    files += [_PACKAGE / name for name in ("text.py", "settings.py", "data/split.py")]
+    files += [path for name in _MAKERS for path in (_PACKAGE / name).glob("*.py")]
+    digest = hashlib.sha256(f"{version('faker')} {version('mimesis')}".encode())
+    for path in sorted(files):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def builtin_run(watch: Callable[[float], object] = lambda _: None) -> Run:
+    """`watch` is told the fraction done, if it has to be trained."""
+    cache_folder = folder("builtin")
+    workspace = Workspace(cache_folder / _fingerprint())
+    if run := _intact(workspace):
+        return run
+    with writing(cache_folder):
+        lock = FileLock(cache_folder / "lock")
+        lock.acquire()
+    try:
+        # Another process may have trained it while this one waited.
+        return _intact(workspace) or _train(workspace, watch)
+    finally:
+        lock.release()
+
+
+def _intact(workspace: Workspace) -> Run | None:
+    for run in workspace.runs():
+        with suppress(NameclfError):
+            if run.state == "done" and run.data and run.data.load() and run.classifier():
+                return run
+    return None
+
+
+def _train(workspace: Workspace, watch: Callable[[float], object]) -> Run:
+    from nameclf.data.world import world
+
+    watch(0)
+    for stale in workspace.root.parent.glob("*/"):
+        shutil.rmtree(stale, ignore_errors=True)
+    data = world()
+    stored = workspace.add_data(data)
+    watch(0.15)
+
+    from nameclf.workspace.execution import execute
+
+    run, claim = workspace.add_run(stored, MODEL, 0, SETTINGS, name=NAME)
+    try:
+        classifier = execute(run, data, lambda fraction: watch(0.25 + 0.75 * fraction))
+    finally:
+        claim.release()
+    if classifier.history_[0].ending == "stopped":  # by Ctrl-C: half a model must not be cached
+        run.delete()
+        raise KeyboardInterrupt
+    return Run(run.folder)

@@ -1,0 +1,111 @@
+"""Stored versions of data sets."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+import pyarrow as pa
+
+from nameclf.data.dataset import Dataset
+from nameclf.errors import StorageError
+from nameclf.home import write_atomically
+from nameclf.workspace.records import Record, new_folder, read_record, remove, write_record
+
+RECORD = "data.json"
+_TABLES = ("rows", "extras", "skipped")
+_FACTS = ("name", "text_column", "label_column", "split_source", "notes", "changes")
+_SUMMARY = ("digest", "rows", "train_rows", "classes", "is_prose", "previous", "edited_test_rows")
+
+
+@dataclass(frozen=True)
+class StoredData:
+    folder: Path
+
+    @classmethod
+    def create(
+        cls, parent: Path, data: Dataset, digest: str, previous: "StoredData | None"
+    ) -> Self:
+        """`previous` is the version that this one was edited from."""
+        folder = new_folder(parent)
+        record = {fact: getattr(data, fact) for fact in _FACTS} | {
+            "digest": digest,
+            "rows": len(data),
+            "train_rows": int((data.rows["split"] == "train").sum()),
+            "classes": len(data.class_counts),
+            "is_prose": data.is_prose,
+            "previous": previous.id if previous and previous.folder.parent == parent else None,
+            "edited_test_rows": _edited_test_rows(previous, data) if previous else [],
+        }
+        try:
+            for table in _TABLES:
+                content = getattr(data, table).to_parquet(index=True, write_page_checksum=True)
+                write_atomically(folder / f"{table}.parquet", content)
+            write_record(folder / RECORD, record)
+        except BaseException:
+            remove(folder, RECORD)
+            raise
+        return cls(folder)
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def record(self) -> Record:
+        record = read_record(self.folder / RECORD, *_FACTS, *_SUMMARY)
+        if record is None:
+            raise StorageError("This data set has been deleted.")
+        return record
+
+    @property
+    def title(self) -> str:
+        try:
+            edits = len(self.record["changes"])
+        except StorageError:
+            return f"unreadable data {self.id[:15]}"
+        return self.record["name"] + (f" (version {edits + 1})" if edits else "")
+
+    @property
+    def previous(self) -> Self | None:
+        earlier = self.folder.with_name(self.record["previous"] or "none")
+        return type(self)(earlier) if (earlier / RECORD).exists() else None
+
+    def load(self) -> Dataset:
+        return _load(self)
+
+
+@lru_cache(maxsize=6)
+def _load(stored: StoredData) -> Dataset:
+    facts = {fact: stored.record[fact] for fact in _FACTS}
+    try:
+        tables = {
+            table: pd.read_parquet(
+                stored.folder / f"{table}.parquet", page_checksum_verification=True
+            )
+            for table in _TABLES
+        }
+    except (OSError, pa.ArrowException, ValueError) as error:
+        raise StorageError("The stored copy of this data set is damaged. Load it again.") from error
+    data = Dataset(**tables, **facts)
+    return replace(data, notes=tuple(data.notes), changes=tuple(data.changes))
+
+
+def _edited_test_rows(previous: StoredData, data: Dataset) -> list[int]:
+    """Test rows relabelled or dropped since the data was read: a score on them is no longer blind."""
+    before = previous.load().rows
+    test = before[before["split"] == "test"]
+    changed = test.index[test["label"] != data.rows["label"].reindex(test.index)]
+    return sorted({*previous.record["edited_test_rows"], *changed.tolist()})
+
+
+def digest(data: Dataset) -> str:
+    summary = hashlib.sha256(repr([getattr(data, fact) for fact in _FACTS]).encode())
+    for table in _TABLES:
+        columns = pa.Table.from_pandas(getattr(data, table), preserve_index=True).combine_chunks()
+        summary.update(repr(columns.column_names).encode())
+        for batch in columns.to_batches():
+            summary.update(batch.serialize())
+    return summary.hexdigest()
