@@ -40,6 +40,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     overrides the preset's own value: `Classifier("rnn", cell="gru", epochs=20)`.
     """
 
+    seconds_: float  # that `fit` took
+    replay_: NDArray[np.int16]  # the validation rows' classes, then their guesses after each epoch
+    _card: modelfile.Card
+
     def __init__(self, model: str = "mlp", *, seed: int = 0, **settings: Any) -> None:
         self.model = model
         self.seed = seed

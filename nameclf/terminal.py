@@ -103,12 +103,12 @@ def show_inspection(data: "Dataset", audit: "Audit") -> None:
 
 
 def _show_scores(scores: Mapping[str, Any]) -> None:
-    from nameclf.analysis.scores import TITLES
+    from nameclf.analysis.scores import TITLES, shown
 
     rows = [
         (
             TITLES[name],
-            *(f"{v:.3f}" if name == "ece" else f"{v:.1%}" for v in (scores[name], *interval)),
+            *(shown(name, v) for v in (scores[name], *interval)),
         )
         for name, interval in scores["intervals"].items()
     ]

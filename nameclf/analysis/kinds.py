@@ -8,13 +8,14 @@ from nameclf.data.dataset import Dataset
 
 FEW_EXAMPLES = 50  # distinct training rows
 CONFIDENT = 0.8
+BOTH_LABELS, CONFIDENT_MISTAKE, NEAR_MISS = "Carries both labels", "Confident mistake", "Near miss"
 
 # An error is of the first kind that fits it.
 KINDS = {
-    "Carries both labels": "The data also gives it the predicted label, so no model could know.",
+    BOTH_LABELS: "The data also gives it the predicted label, so no model could know.",
     "Too little data": f"Its class has fewer than {FEW_EXAMPLES} distinct training rows.",
-    "Confident mistake": f"The model was at least {CONFIDENT:.0%} sure. Check the label.",
-    "Near miss": "The right label is in the top three.",
+    CONFIDENT_MISTAKE: f"The model was at least {CONFIDENT:.0%} sure. Check the label.",
+    NEAR_MISS: "The right label is in the top three.",
     "Far miss": "The right label is not in the top three, and the model was not sure.",
 }
 

@@ -56,13 +56,17 @@ class Scores:
         }
 
 
+def shown(name: str, value: float) -> str:
+    return f"{value:.3f}" if name == "ece" else f"{value:.1%}"
+
+
 def score(p: Predictions) -> Scores:
     """The intervals come from resampling whole names, since repeats of a name are not new evidence."""
     names = p.data.key_codes
     block = names % _MOST_BLOCKS
     blocks, classes = int(block.max()) + 1, len(p.classes)
-    draws = np.random.default_rng(0).multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)
-    draws = np.vstack([np.ones(blocks), draws])  # the first "resample" is the data itself
+    drawn = np.random.default_rng(0).multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)
+    draws: Floats = np.vstack([np.ones(blocks), drawn])  # the first "resample" is the data itself
 
     def totals(values: Any, by: Any = 0, size: int = 1) -> Floats:
         """(resamples, size): the sum of `values` for each value of `by`."""

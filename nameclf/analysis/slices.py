@@ -94,7 +94,12 @@ def _facets(p: Predictions) -> Iterator[tuple[str, pd.Series]]:
     yield "{} in training", pd.Series(np.where(p.seen, "Seen", "Not seen"))
     for column, values in p.data.extras.items():
         # A column that merely restates the label would only rediscover the per-class table.
-        if not values.groupby(p.truth).nunique().max() == 1 or values.nunique() < len(
+        if values.groupby(p.truth).nunique().max() > 1 or values.nunique() < len(
             p.data.class_counts
         ):
             yield f"{str(column).replace('{}', '')} is “{{}}”", values
+
+
+def slice_table(slices: list[Slice]) -> pd.DataFrame:
+    rows = [(s.title, s.names, s.errors, s.error_rate, s.error_rate_elsewhere) for s in slices]
+    return pd.DataFrame(rows, columns=["slice", "rows", "errors", "error rate", "elsewhere"])

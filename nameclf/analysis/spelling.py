@@ -23,7 +23,7 @@ class SpellingIndex:
         tokens = (
             {"unit": "words", "marks": False} if data.is_prose else {"ngram_min": 2, "ngram_max": 3}
         )
-        settings = Settings(weighting="tfidf", accents="fold", **tokens)  # type: ignore[arg-type]
+        settings = Settings(weighting="tfidf", accents="fold", **tokens)
         self.featurizer, encoded = Featurizer.learn(settings, self.rows["text"].tolist())
         vectors = encoded.counts(self.featurizer.size)
         self.lengths = np.sqrt(vectors.power(2).sum(1)) + 1e-9

@@ -39,7 +39,7 @@ def _country(code: str) -> Place:
 
 @cache
 def _places() -> dict[str, Place]:
-    places = {}
+    places: dict[str, Place] = {}
     for country in pycountry.countries:
         fields = ("alpha_2", "alpha_3", "name", "common_name", "official_name")
         words = [value for field, value in dict(country).items() if field in fields]

@@ -39,7 +39,7 @@ class _BagSum(torch.autograd.Function):
         return _sum_rows(table, ids, offsets, weights)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
         ids, offsets, weights = ctx.bags
         values = np.ones(len(ids), np.float32) if weights is None else weights
         bags = (values, ids, offsets.astype(np.int32))

@@ -120,7 +120,8 @@ def _fit_member(
             "Lower min_count, min_documents or ngram_min, or raise max_share."
         )
     vectors = load_vectors(Path(settings.vectors), featurizer) if settings.vectors else None
-    network = build(Blueprint(settings, featurizer.size, classes, rng, vectors and vectors.table))
+    table = vectors.table if vectors else None
+    network = build(Blueprint(settings, featurizer.size, classes, rng, table))
     network.to("cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu")
     by_class = np.ones(classes) if settings.balance == "none" else 1 / train.class_shares(classes)
 

@@ -1,7 +1,7 @@
 """What a run has done so far, as plain data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 Ending = Literal["running", "finished", "early", "stopped", "diverged"]
@@ -33,9 +33,17 @@ class History:
     def fraction(self) -> float:
         return len(self.step_loss) / self.planned_steps if self.ending == "running" else 1.0
 
+    def until(self, fraction: float) -> Self:
+        """As it stood that far through the steps that it took."""
+        steps = round(fraction * len(self.step_loss))
+        epochs = [epoch for epoch in self.epochs if epoch.step <= steps]
+        return replace(
+            self, step_loss=self.step_loss[:steps], epochs=epochs, best_epoch=None, ending="running"
+        )
+
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
-        return cls(**values | {"epochs": [Epoch(**epoch) for epoch in values["epochs"]]})
+        return replace(cls(**values), epochs=[Epoch(**epoch) for epoch in values["epochs"]])
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from nameclf.data.dataset import Dataset
 from nameclf.data import limits
+from nameclf.data.dataset import Dataset
 from nameclf.data.split import VALIDATION_ONLY, assign_splits
 from nameclf.errors import DataError
 from nameclf.text import normalize
@@ -49,7 +49,8 @@ def prepare(
         train, val = _of_dataset(texts.split("train")), _of_dataset(texts.split("val"))
     else:
         train = _labelled(texts, labels, weights)
-        val = _labelled(*(validation or ([], [])), None)
+        val_texts, val_labels = validation or ([], [])
+        val = _labelled(val_texts, val_labels, None)
     classes = _classes(train[1])
     examples = _examples(train, classes)
     if validation is not None or isinstance(texts, Dataset):

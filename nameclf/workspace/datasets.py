@@ -1,6 +1,7 @@
 """Stored versions of data sets."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ import pyarrow as pa
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
 from nameclf.home import write_atomically
+from nameclf.training.presets import Shape
 from nameclf.workspace.records import Record, new_folder, read_record, remove, write_record
 
 RECORD = "data.json"
@@ -72,6 +74,15 @@ class StoredData:
     def previous(self) -> Self | None:
         earlier = self.folder.with_name(self.record["previous"] or "none")
         return type(self)(earlier) if (earlier / RECORD).exists() else None
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.record["train_rows"], self.record["classes"], self.record["is_prose"])
+
+    def same_as(self, other: "StoredData") -> bool:
+        with suppress(StorageError):
+            return self.record["digest"] == other.record["digest"]
+        return False
 
     def load(self) -> Dataset:
         return _load(self)

@@ -3,8 +3,7 @@
 import io
 import logging
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, TrainingError
 from nameclf.home import write_atomically
 from nameclf.training.history import Progress
-from nameclf.workspace.records import Record
 from nameclf.workspace.runs import MODEL, REPLAY, Run
 
 _REPORT_EVERY = 0.15  # seconds
@@ -45,7 +43,9 @@ def _train(run: Run, data: Dataset, watch: Callable[[float], object]) -> Classif
     request, limits = run.request, run.request.get("limits") or {}
     classifier = Classifier(request["model"], seed=request["seed"], **request["settings"])
     started = time.monotonic()
-    next_report, notes = 0.0, []
+    next_report = 0.0
+    notes: list[str] = []
+    first: dict[str, tuple[float, float]] = {}
 
     def observe(progress: Progress) -> bool:
         nonlocal next_report
@@ -58,7 +58,18 @@ def _train(run: Run, data: Dataset, watch: Callable[[float], object]) -> Classif
                 f"{limits['weights']:,}. Lower the width or the vocabulary cap."
             )
         histories = [history.to_json() for history in progress.histories]
-        run.report({"fraction": progress.fraction, "seconds": seconds, "histories": histories})
+        # Timed from the first step, since building the vocabulary does not recur.
+        first_seconds, first_fraction = first.setdefault("step", (seconds, progress.fraction))
+        gained = progress.fraction - first_fraction
+        left = (seconds - first_seconds) / gained * (1 - progress.fraction) if gained > 0 else None
+        run.report(
+            {
+                "fraction": progress.fraction,
+                "seconds": seconds,
+                "left": left,
+                "histories": histories,
+            }
+        )
         watch(progress.fraction)
         # A long history takes longer to write, so it is written less often.
         next_report = seconds + max(_REPORT_EVERY, 30 * (time.monotonic() - started - seconds))
@@ -66,27 +77,31 @@ def _train(run: Run, data: Dataset, watch: Callable[[float], object]) -> Classif
             notes[:] = [f"It was stopped at the limit of {limits['seconds']:,} seconds."]
         return bool(notes) or run.should_stop
 
-    run.report({"fraction": 0.0, "seconds": 0.0, "histories": []})
+    run.report({"fraction": 0.0, "seconds": 0.0, "left": None, "histories": []})
     classifier.fit(data, observer=observe)
     replay = io.BytesIO()
     np.save(replay, classifier.replay_)
     write_atomically(run.folder / REPLAY, replay.getvalue())
-    store(
-        run, classifier, seconds=classifier.seconds_, notes=notes, **_test_scores(classifier, data)
-    )
+    store(run, classifier, data, classifier.seconds_, notes)
     return classifier
 
 
-def _test_scores(classifier: Classifier, data: Dataset) -> Record:
-    test = data.split("test")
-    if not len(test):
-        return {}
-    return {"scores": score(classifier.evaluate(test)).to_json(), "test_rows": rows_identity(test)}
-
-
-def store(run: Run, classifier: Classifier, **outcome: Any) -> None:
+def store(
+    run: Run,
+    classifier: Classifier,
+    data: Dataset | None,
+    seconds: float | None,
+    notes: Sequence[str] = (),
+) -> None:
+    """Score the model on the test rows, if there are any, and finish the run."""
+    test = data and data.split("test")
     classifier.save(run.folder / MODEL)
-    result = {"error": None, "seconds": None, "scores": None, "test_rows": None} | outcome
-    result["notes"] = [*classifier.trained.notes, *outcome.get("notes", ())]
-    result["histories"] = [history.to_json() for history in classifier.history_]
-    run.finish(result | {"finished": time.time()})
+    run.finish(
+        {
+            "error": None,
+            "seconds": seconds,
+            "scores": score(classifier.evaluate(test)).to_json() if test else None,
+            "test_rows": rows_identity(test) if test else None,
+            "notes": [*classifier.trained.notes, *notes],
+        }
+    )

@@ -125,6 +125,21 @@ class Queue:
         finally:
             claim.release()
 
+    def abandon(self, workspace: Workspace) -> None:
+        """End a workspace's runs at once, so that nothing writes to it while it is erased."""
+        with self._lock:
+            for run, _ in list(self._waiting):
+                if run.folder.is_relative_to(workspace.root):
+                    self.stop(run)
+            for worker in self._workers:
+                if (
+                    worker.process
+                    and worker.run
+                    and worker.run.folder.is_relative_to(workspace.root)
+                ):
+                    worker.process.kill()
+                    worker.process.wait()
+
     def close(self) -> None:
         with self._lock:
             while self._waiting:

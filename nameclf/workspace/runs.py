@@ -61,7 +61,7 @@ class Run:
     @cached_property
     def request(self) -> Record:
         """`name`, `model`, `seed`, `settings`, `data` (None for an uploaded model) and more."""
-        fields = ("name", "model", "seed", "settings", "data", "created", "published")
+        fields = ("name", "number", "model", "seed", "settings", "data", "created", "published")
         if (request := read_record(self.folder / RECORD, *fields)) is None:
             raise StorageError("It has been deleted.")
         return request

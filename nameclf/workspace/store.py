@@ -44,6 +44,9 @@ class Workspace:
     def runs(self) -> list[Run]:
         return [Run(path) for path in folders_with(self.root / "runs", runs.RECORD)]
 
+    def published(self) -> list[Run]:
+        return [run for run in self.runs() if run.state == "done" and run.request["published"]]
+
     def add_data(self, data: Dataset, previous: StoredData | None = None) -> StoredData:
         """Data that is already here, row for row, is not stored a second time."""
         digest = datasets.digest(data)
@@ -62,7 +65,16 @@ class Workspace:
 
     def own(self, stored: StoredData) -> StoredData:
         """The data itself if it is in this workspace, and otherwise a copy that is."""
-        return stored if stored.folder.is_relative_to(self.root) else self.add_data(stored.load())
+        if stored.folder.is_relative_to(self.root):
+            return stored
+        return self.add_data(stored.load(), stored)
+
+    def has_versions(self, stored: StoredData) -> bool:
+        """Whether any data set was edited from this one. One that can't be read may have been."""
+        try:
+            return any(other.record["previous"] == stored.id for other in self.datasets())
+        except StorageError:
+            return True
 
     def delete_data(self, stored: StoredData) -> None:
         for run in self.runs():
@@ -81,8 +93,10 @@ class Workspace:
         **more: Any,
     ) -> tuple[Run, FileLock]:
         self._check_room(0)
+        number = self._count_run()
         request = {
-            "name": f"{model} {self._count_run()}",
+            "name": f"{model} {number}",
+            "number": number,
             "model": model,
             "seed": seed,
             "settings": dict(settings),
@@ -91,15 +105,21 @@ class Workspace:
         }
         return Run.create(self.root / "runs", request | more)
 
-    def add_model(self, classifier: "Classifier", name: str) -> Run:
-        """A model trained elsewhere, as a run without data."""
+    def add_model(self, classifier: "Classifier", name: str, origin: Run | None = None) -> Run:
+        """A model that is already trained: a variant of the run `origin`, or one without data."""
         from nameclf.workspace.execution import store
 
         self._check_room(len(classifier.to_bytes()))
         chosen = classifier.chosen_settings()
-        run, claim = self.add_run(None, classifier.model, classifier.seed, chosen, name=name)
+        data = origin.data if origin else None
+        seconds = (origin.result or {})["seconds"] if origin else None
+        run, claim = self.add_run(data, classifier.model, classifier.seed, chosen, name=name)
         try:
-            store(run, classifier)
+            if origin and (origin.folder / runs.REPLAY).exists():
+                write_atomically(
+                    run.folder / runs.REPLAY, (origin.folder / runs.REPLAY).read_bytes()
+                )
+            store(run, classifier, data.load() if data else None, seconds)
         except StorageError:
             run.delete()
             raise

@@ -1,6 +1,7 @@
 """The built-in set: surnames of many origins, assembled from lists at run time."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,7 @@ def _own_entries(origin: str, names: list[list[str]]) -> Iterator[_Entry]:
     for rank, spellings in enumerate(names):
         yield _Entry(origin, spellings, _rank_weight(rank), OWN, common=rank < _RANKED)
     if joint := _DOUBLED.get(origin):
-        for first, second in zip(names[:60], names[1:], strict=False):
+        for first, second in pairwise(names[:60]):
             yield _Entry(
                 origin, [first[0] + joint + second[0]], _rank_weight(1000), OWN, common=True
             )

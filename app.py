@@ -1,0 +1,29 @@
+"""Navigation."""
+
+import streamlit as st
+
+from nameclf.home import ASSETS, SITE
+from nameclf.ui.server import MIDDLEWARE, lifespan
+from nameclf.ui.shell import run_page
+
+PAGES = {
+    "predict": "search",
+    "data": "database",
+    "train": "model_training",
+    "evaluate": "fact_check",
+    "errors": "troubleshoot",
+    "compare": "compare_arrows",
+}
+
+
+def main() -> None:
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), size="large")
+    pages = [
+        st.Page(SITE / "pages" / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
+        for name, icon in PAGES.items()
+    ]
+    run_page(st.navigation(pages, position="top"))
+
+
+app = st.App(main, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -1,0 +1,44 @@
+"""Why one class is taken for another, in words."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from nameclf.analysis.kinds import BOTH_LABELS, CONFIDENT_MISTAKE, FEW_EXAMPLES, NEAR_MISS
+
+
+def causes(
+    true: str, predicted: str, kinds: pd.Series, telltales: pd.DataFrame, sizes: Mapping[str, int]
+) -> list[str]:
+    """`kinds` are those of the cell's rows, and `sizes` the training rows of each class."""
+    counts, said = kinds.value_counts(), []
+    own, other = sizes.get(true, 0), sizes.get(predicted, 0)
+    if both := counts.get(BOTH_LABELS):
+        said.append(
+            f"{both:,} of these are also labelled {predicted} in the data, so no model could know."
+        )
+    if other >= 2 * own:
+        said.append(
+            f"Training had {other:,} {predicted} rows to {own:,} {true}, so close calls go to {predicted}."
+        )
+    elif own < FEW_EXAMPLES:
+        said.append(f"Training had only {own:,} {true} rows to learn from.")
+    misleading = telltales[telltales["train_predicted"] > 2 * telltales["train_true"]]
+    for token in misleading.head(1).itertuples():
+        said.append(
+            f"{token.in_cell:.0%} of them have {_in_words(token.token)}, which training saw in "
+            f"{token.train_predicted:,} {predicted} rows and {token.train_true:,} {true}."
+        )
+    if near := counts.get(NEAR_MISS):
+        said.append(f"Near misses, with {true} in the top three: {near:,}.")
+    if sure := counts.get(CONFIDENT_MISTAKE):
+        said.append(f"Confident mistakes, whose labels are worth a check: {sure:,}.")
+    return said or [f"The model was not sure of these, and {true} was not among its best guesses."]
+
+
+def _in_words(token: str) -> str:
+    if token.endswith("$") and not token.startswith("^"):
+        return f"the ending “{token[:-1]}”"
+    if token.startswith("^") and not token.endswith("$"):
+        return f"the beginning “{token[1:]}”"
+    return f"“{token.strip('^$')}”"

@@ -1,0 +1,80 @@
+"""A run as one HTML page that needs nothing else, not even a network."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from nameclf.analysis.confusion import confusion
+from nameclf.analysis.predictions import Predictions
+from nameclf.analysis.scores import TITLES, per_class, reliability, score, shown
+from nameclf.analysis.slices import slice_table, weak_slices
+from nameclf.charts.confidence import reliability_diagram
+from nameclf.charts.curves import learning_curve
+from nameclf.charts.matrix import confusion_matrix
+from nameclf.model import Model
+
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1f2a30; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
+h1, h2 { font-family: Georgia, serif }
+div:has(> table) { overflow-x: auto }
+table { border-collapse: collapse; border: 0 }
+th, td { padding: .25rem .9rem .25rem 0; text-align: left; border: 0; border-bottom: 1px solid #e4e1d6 }
+"""
+_MOST_ERRORS = 50
+
+
+def report(name: str, remarks: Sequence[str], model: Model, p: Predictions) -> str:
+    from plotly.offline import get_plotlyjs
+
+    head = f"<meta charset='utf-8'><meta name='viewport' content='width=device-width'><title>{escape(name)}</title>"
+    body = "\n".join(
+        [
+            f"<h1>{escape(name)}</h1>",
+            *(f"<p>{escape(r)}</p>" for r in remarks),
+            *_sections(model, p),
+        ]
+    )
+    return (
+        f"<!doctype html><html lang='en'><head>{head}<style>{_STYLE}</style>"
+        f"<script>{get_plotlyjs()}</script></head><body>{body}</body></html>"
+    )
+
+
+def _sections(model: Model, p: Predictions) -> Iterator[str]:
+    scores = score(p).to_json()
+    rows = [
+        (TITLES[name], shown(name, scores[name]), f"{shown(name, low)} to {shown(name, high)}")
+        for name, (low, high) in scores["intervals"].items()
+    ]
+    rows.append(("Always the commonest class", f"{scores['baseline']:.1%}", ""))
+    yield "<h2>Scores</h2>" + _table(pd.DataFrame(rows, columns=["score", "value", "95% interval"]))
+    histories = [member.history for member in model.members]
+    yield "<h2>Training</h2>" + "".join(
+        _chart(learning_curve(histories, s)) for s in ("loss", "accuracy")
+    )
+    matrix = confusion(p).clustered()
+    yield "<h2>Confusion, as a percentage of each true class</h2>"
+    yield _chart(confusion_matrix(matrix, matrix.largest(60), as_shares=True))
+    yield "<h2>Classes</h2>" + _table(per_class(p))
+    yield "<h2>Confidence against accuracy</h2>" + _chart(reliability_diagram(reliability(p)))
+    if slices := weak_slices(p):
+        yield "<h2>Weak slices</h2>" + _table(slice_table(slices))
+    errors = p.table(~p.correct, _MOST_ERRORS)
+    yield "<h2>The most confident mistakes</h2>" + _table(
+        errors.assign(text=errors["text"].str[:200])
+    )
+    settings = {member.history.network: vars(member.network.settings) for member in model.members}
+    yield "<h2>Settings</h2>" + _table(
+        pd.DataFrame(settings).astype(str).reset_index(names="setting")
+    )
+
+
+def _table(table: pd.DataFrame) -> str:
+    return f"<div>{table.to_html(index=False, escape=True, na_rep='', float_format='{:.1%}'.format)}</div>"
+
+
+def _chart(figure: go.Figure) -> str:
+    figure = go.Figure(figure.to_dict()).update_layout(template="plotly_white")
+    return figure.to_html(include_plotlyjs=False, full_html=False, config={"displayModeBar": False})

@@ -1,0 +1,1 @@
+"""Shared widgets: the only part of the package that imports Streamlit."""

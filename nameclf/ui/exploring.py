@@ -1,0 +1,239 @@
+"""The Errors page's views. Each ends in a list of rows, and a click on a row opens it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nameclf.analysis.causes import causes
+from nameclf.analysis.kinds import KINDS
+from nameclf.analysis.predictions import Mask, Predictions
+from nameclf.analysis.slices import weak_slices
+from nameclf.analysis.suspects import likely_label_errors
+from nameclf.charts import bars
+from nameclf.charts.landscape import landscape_chart
+from nameclf.charts.style import QUIET, WRONG, class_colours
+from nameclf.data import edits
+from nameclf.data.table import counted
+from nameclf.ui import editing, scoring
+from nameclf.ui.row_dialog import open_row
+from nameclf.ui.session import Session
+from nameclf.ui.text import literal
+from nameclf.ui.widgets import chart, download_table, table, throttled
+from nameclf.workspace import results
+from nameclf.workspace.runs import Run
+
+_MOST_LISTED = 500
+_MOST_PAIRS = 30
+
+
+@dataclass(frozen=True)
+class Explorer:
+    session: Session
+    run: Run
+    split: str
+
+    @property
+    def p(self) -> Predictions:
+        return results.predictions(self.run, self.split)
+
+    def matrix(self) -> None:
+        whole, state = results.of(results.matrix, self.p), f"cell-{self.run.id}-{self.split}"
+        pairs = whole.pairs().head(_MOST_PAIRS)
+        cells = list(zip(pairs["true"], pairs["predicted"], strict=True))
+        with st.container(horizontal=True):
+            labels, as_shares = scoring.matrix_options(whole, "errors", most=30)
+            chooser = st.container(width=380)
+        left, right = (
+            st.columns([4, 3], gap="medium")
+            if len(labels) <= 30
+            else (st.container(), st.container())
+        )
+        cell = st.session_state.get(state) or (cells[0] if cells else (labels[0], labels[0]))
+        with left:
+            scoring.matrix_chart(
+                whole,
+                labels,
+                as_shares,
+                state,
+                cell,
+                lambda new: st.session_state.update({state: new}),
+            )
+            st.caption("Click a cell. A row is a true class; orange is what it was taken for.")
+        st.session_state["pair"] = cell if cell in cells else None
+        sizes = dict(zip(cells, pairs["rows"], strict=True))
+        chooser.selectbox(
+            "The most confused pairs",
+            cells,
+            None,
+            format_func=lambda pair: f"{pair[0]} called {pair[1]} ({sizes[pair]:,})",
+            key="pair",
+            on_change=lambda: st.session_state.update({state: st.session_state["pair"]}),
+            help="The same as clicking the cell.",
+        )
+        with right:
+            self._cell(*cell)
+
+    def _cell(self, true: str, predicted: str) -> None:
+        p, inside = self.p, self.p.cell(true, predicted)
+        of_class = int((p.truth == p.classes.index(true)).sum())
+        title = f"{true}, rightly" if true == predicted else f"Why is {true} called {predicted}?"
+        st.subheader(literal(title, 120), anchor=False)
+        st.caption(
+            f"{inside.sum():,} of the {counted(of_class, 'row')} of {literal(true)}. Click one to open it."
+        )
+        if true == predicted:
+            self._list(inside, "cell")
+            return
+        stored = results.data_of(self.run)
+        found = results.spelling_index(stored).telltales(p, true, predicted)
+        sizes = results.training_sizes(stored)
+        st.markdown(
+            "\n".join(
+                f"- {literal(cause)}"
+                for cause in causes(
+                    true, predicted, results.kinds(self.run, self.split)[inside], found, sizes
+                )
+            )
+        )
+        self._list(inside, "cell", most_visible=6)
+        if len(found):
+            caption = "What sets these rows apart from the ones classified correctly."
+            doubt = "" if found["sure"].any() else " With so few rows, these may be chance."
+            chart(bars.telltales(found.head(6)), caption, "telltales", caption + doubt)
+
+    def kinds(self) -> None:
+        kinds = results.kinds(self.run, self.split)
+        counts = kinds.value_counts().reindex(list(KINDS), fill_value=0)
+        caption = "Each mistake is counted under the first kind that fits it."
+        chart(
+            bars.bars(list(KINDS), {"mistakes": (counts, WRONG)}, "Mistakes"),
+            "Mistakes by kind",
+            "kinds",
+            caption,
+        )
+        kind = st.pills(
+            "List",
+            KINDS,
+            default=counts.idxmax(),
+            required=True,
+            help="The kind of mistake to list.",
+        )
+        st.caption(KINDS[kind])
+        self._list((kinds == kind).to_numpy(), "kinds")
+
+    def slices(self) -> None:
+        slices = {found.title: found for found in results.of(weak_slices, self.p)}
+        if not slices:
+            st.success(
+                "No ending, beginning, length, script or column value is weaker than chance would explain."
+            )
+            return
+        series = {
+            "in the slice": ([found.error_rate for found in slices.values()], WRONG),
+            "elsewhere": ([found.error_rate_elsewhere for found in slices.values()], QUIET),
+        }
+        caption = "Groups with more mistakes than chance would explain, the surest first."
+        chart(bars.bars(list(slices), series, "Error rate", ".0%"), caption, "slices", caption)
+        title = st.selectbox(
+            "List the mistakes of",
+            slices,
+            format_func=lambda title: (
+                f"{title}: {slices[title].errors:,} of {slices[title].names:,} wrong"
+            ),
+            help="Repeated rows are counted once.",
+        )
+        self._list(slices[title].rows & ~self.p.correct, "slices")
+
+    def landscape(self) -> None:
+        with st.spinner("Laying the rows out…", show_time=True):
+            points = results.points(self.run, self.split)
+        figure = landscape_chart(points, self.p, class_colours(self.run.classifier().classes_))
+        caption = (
+            f"{len(points):,} rows as the model sees them, coloured by true class. Crosses are "
+            "mistakes. Hover to read one; draw round some to list them."
+        )
+        alt, key = (
+            "A map of the rows, with mistakes marked",
+            f"landscape-{self.run.id}-{self.split}",
+        )
+        if selected := chart(figure, alt, key, caption, on_select="rerun").selection.points:
+            inside = np.zeros(len(self.p), bool)
+            inside[points["position"].to_numpy()[[point["point_index"] for point in selected]]] = (
+                True
+            )
+            self._list(inside, "landscape")
+
+    def replay(self) -> None:
+        epochs = results.replay(self.run)
+        if not epochs[-1].counts.any():
+            st.info("This run had no validation rows, so there is nothing to replay.")
+            return
+        with st.container(horizontal=True):
+            labels, as_shares = scoring.matrix_options(epochs[-1].clustered(), "replay", most=30)
+            epoch = 1
+            if len(epochs) > 1:
+                epoch = st.slider(
+                    "Epoch", 1, len(epochs), 1, help="Drag it, and watch the diagonal sharpen."
+                )
+        then = epochs[epoch - 1]
+        member = (
+            f" of the ensemble's {self.run.classifier().history_[0].network}"
+            if self.run.request["model"] == "ensemble"
+            else ""
+        )
+        st.caption(
+            f"The validation matrix{member} after epoch {epoch}: {then.counts.trace() / then.counts.sum():.1%} right."
+        )
+        scoring.matrix_chart(then, labels, as_shares, "replay")
+
+    def suspects(self) -> None:
+        stored = results.data_of(self.run)
+        st.caption(
+            "Each row is judged by a model that was trained without it. The most doubtful labels come first."
+        )
+        found: dict[str, pd.DataFrame] = st.session_state.setdefault("suspects", {})
+        if stored.id not in found:
+            if not st.button(
+                f"Check all {len(stored.load()):,} labels", type="primary", icon=":material/rule:"
+            ):
+                return
+            bar = st.progress(0)
+            found[stored.id] = likely_label_errors(stored.load(), throttled(bar.progress))
+            st.rerun()
+        latest = self.session.latest_version(stored)
+        rows = found[stored.id]
+        rows = rows[
+            rows["label"] == latest.load().rows["label"].reindex(rows.index)
+        ]  # not yet dealt with
+        self._open(table(rows, "Likely label errors", ["doubt"], pick="suspects"))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            count = st.number_input(
+                "The first", 1, 100_000, 10, width=140, help="How many rows from the top to change."
+            )
+            if st.button("Take the suggestions", disabled=rows.empty):
+                editing.apply(
+                    self.session, latest, edits.relabel, rows["suggested"].head(count).to_dict()
+                )
+            if st.button("Drop them", disabled=rows.empty):
+                editing.apply(self.session, latest, edits.drop_rows, rows.index[:count])
+            download_table("Download the list", lambda: rows, "likely label errors")
+
+    def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
+        rows = self.p.table(keep, _MOST_LISTED)
+        self._open(
+            table(
+                rows,
+                "The rows, with their answers",
+                ["confidence"],
+                pick=key,
+                most_visible=most_visible,
+                total=int(keep.sum()),
+            )
+        )
+
+    def _open(self, row: Any) -> None:
+        if row is not None:
+            open_row(self.session, self.run, row)

@@ -1,0 +1,52 @@
+"""Whose workspace this is, and what they can do with it."""
+
+import streamlit as st
+
+from nameclf.ui.session import Session
+from nameclf.workspace import access
+from nameclf.workspace.jobs import QUEUE
+
+
+def workspace_menu(session: Session) -> None:
+    whose = "Owner's workspace" if session.is_owner else "Your private workspace"
+    icon = ":material/key:" if session.is_owner else ":material/lock:"
+    menu = st.popover(whose, icon=icon, type="tertiary", on_change="rerun", key="workspace_menu")
+    if menu.open:
+        with menu:
+            _owner() if session.is_owner else _visitor(session)
+
+
+def _owner() -> None:
+    st.write("The command line shares this workspace. Nothing in it is deleted unless you ask.")
+    if not (url := access.join_url()):
+        st.caption("To let a room join, start the app with `nameclf app --share`.")
+        return
+    import segno
+
+    st.image(
+        segno.make(url).svg_data_uri(scale=10, light="#fff"),
+        "Scan to join",
+        alt="QR code of the join link",
+    )
+    st.code(url, language=None)
+    st.caption("Each visitor gets a private workspace. Publish a run to them from Compare.")
+
+
+def _visitor(session: Session) -> None:
+    workspace = session.workspace
+    st.write("Other visitors can't see what you upload, train or type. It is tied to this browser.")
+    if access.expires(workspace):
+        st.write(f"It is deleted {access.KEPT_HOURS} hours after your last visit.")
+    if limits := workspace.limits:
+        st.caption(
+            f"Limits: {limits.seconds // 60} minutes and {limits.weights:,} weights a run, "
+            f"{limits.runs} runs under way, and {limits.megabytes} MB "
+            f"(you have used {workspace.megabytes():.0f})."
+        )
+    st.caption("If you started this app, the link that it printed opens the owner's workspace.")
+    sure = st.checkbox("I want to delete all my data sets and runs")
+    if st.button("Delete my data", icon=":material/delete:", disabled=not sure):
+        QUEUE.abandon(workspace)
+        access.erase(workspace.root)
+        st.session_state.clear()
+        st.rerun()

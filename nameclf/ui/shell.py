@@ -1,0 +1,81 @@
+"""What every page shares: the wait for the built-in model, and the bar above the page."""
+
+from collections.abc import Mapping
+from concurrent.futures import wait
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from nameclf.home import ASSETS
+from nameclf.ui import session as sessions
+from nameclf.ui.room import workspace_menu
+from nameclf.ui.session import Session
+from nameclf.ui.startup import STARTUP
+from nameclf.ui.text import distinct_titles, problems
+from nameclf.workspace.runs import Run
+
+
+def run_page(page: StreamlitPage) -> None:
+    st.set_page_config(page_title=f"{page.title} · nameclf")
+    st.html(ASSETS / "style.css")
+    with problems():
+        bar = st.empty()
+        with bar.container():
+            builtin = _wait_for_builtin()
+        session = sessions.begin(builtin)
+        with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _bar(session, page.title)
+        page.run()
+
+
+def _wait_for_builtin() -> Run:
+    ready = STARTUP.begin()
+    if not ready.done():
+        st.title("Where is this name from?")
+        progress = st.progress(0, "Starting…")
+        while not wait([ready], 0.1).done:
+            if STARTUP.trained is not None:
+                progress.progress(
+                    STARTUP.trained, "Training the built-in model. This happens once."
+                )
+    return ready.result()
+
+
+def _bar(session: Session, page: str) -> None:
+    data = {key: f"Data: {stored.title}" for key, stored in session.datasets.items()}
+    _picker(session, "data", "Current data set", data, session.data.id, "database")
+    runs = {
+        key: f"Model: {run.name}"
+        + ("" if session.owns(run) or run == session.builtin else " (published)")
+        for key, run in session.runs.items()
+    }
+    _picker(session, "run", "Current model", runs, session.run.id, "network_node")
+    if page not in ("Train", "Compare") and session.pending and session.pending.result is None:
+        _still_training(session.pending)
+    st.space("stretch")
+    workspace_menu(session)
+
+
+def _picker(
+    session: Session, choice: str, label: str, options: Mapping[str, str], chosen: str, icon: str
+) -> None:
+    key, titles = f"current_{choice}", distinct_titles(options)
+    st.session_state[key] = chosen
+    st.selectbox(
+        label,
+        titles,
+        format_func=titles.__getitem__,
+        key=key,
+        on_change=lambda: session.choose(**{choice: st.session_state[key]}),
+        icon=f":material/{icon}:",
+        label_visibility="collapsed",
+        width=320 if choice == "data" else 250,
+    )
+
+
+@st.fragment(run_every=1)
+def _still_training(run: Run) -> None:
+    if Run(run.folder).result is not None:
+        st.rerun()
+    fraction = (run.progress() or {}).get("fraction", 0)
+    st.page_link("pages/train.py", label=f"Training, {fraction:.0%}", icon="spinner")

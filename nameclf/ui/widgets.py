@@ -1,0 +1,119 @@
+"""Small pieces that every page uses."""
+
+import codecs
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from nameclf.data import to_csv
+from nameclf.ui.text import file_stem, problems
+
+_MOST_ROWS = 2000  # sent to the browser; a download has them all
+_LONGEST_CELL = 400
+
+
+def chart(figure: go.Figure, alt: str, key: str, caption: str = "", **selection: Any) -> Any:
+    state = st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False}, **selection)
+    if caption:
+        st.caption(caption)
+    return state
+
+
+def throttled(show: Callable[[float], object]) -> Callable[[float], None]:
+    """Passes on only changes of a whole percent."""
+    last = -1
+
+    def report(fraction: float) -> None:
+        nonlocal last
+        if (percent := int(100 * fraction)) != last:
+            last = percent
+            show(percent / 100)
+
+    return report
+
+
+def table(
+    rows: pd.DataFrame,
+    alt: str,
+    shares: Sequence[str] = (),
+    titles: Mapping[str, str] | None = None,
+    pick: str = "",
+    most_visible: int = 10,
+    total: int = 0,
+) -> Any:
+    """Cells are shown literally. With a key in `pick`, returns the index of a row just clicked."""
+    shown = rows.head(_MOST_ROWS)
+    if "text" in shown:
+        shown = shown.assign(text=shown["text"].str[:_LONGEST_CELL])
+    config: dict[str, Any] = dict(titles or {})
+    for name in shares:
+        config[name] = st.column_config.NumberColumn(config.get(name), format="%.1f%%")
+        shown = shown.assign(**{name: 100 * shown[name].astype(float)})
+    picking: dict[str, Any] = {}
+    if pick:
+        # A new key clears the selection, so that the same row can be opened again.
+        key = f"{pick}-{st.session_state.get(f'{pick}-clicks', 0)}"
+
+        def clicked() -> None:
+            if cells := st.session_state[key].selection.cells:
+                st.session_state[f"{pick}-row"] = shown.index[cells[0][0]]
+                st.session_state[f"{pick}-clicks"] = st.session_state.get(f"{pick}-clicks", 0) + 1
+
+        picking = {"key": key, "on_select": clicked, "selection_mode": "single-cell"}
+    height = 38 + 35 * max(1, min(len(shown), most_visible))
+    st.dataframe(
+        shown,
+        hide_index=True,
+        column_config=config,
+        height=height,
+        alt=alt,
+        placeholder="",
+        **picking,
+    )
+    if max(total, len(rows)) > len(shown):
+        st.caption(f"The first {len(shown):,} of {max(total, len(rows)):,} rows.")
+    return st.session_state.pop(f"{pick}-row", None) if pick else None
+
+
+def download(
+    label: str, content: Callable[[], bytes | str], name: str, ending: str, **more: Any
+) -> None:
+    """The content is made only if the button is pressed."""
+    st.download_button(
+        label,
+        content,
+        file_stem(name) + ending,
+        on_click="ignore",
+        icon=":material/download:",
+        **more,
+    )
+
+
+def download_table(label: str, rows: Callable[[], pd.DataFrame], name: str, **more: Any) -> None:
+    # Without the mark, Excel takes the file for a legacy encoding.
+    download(label, lambda: codecs.BOM_UTF8 + to_csv(rows()), name, ".csv", mime="text/csv", **more)
+
+
+def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Only the open tab is worked out."""
+    for tab, view in zip(
+        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab, problems():
+                view()
+
+
+def heading(question: str, line: str = "") -> None:
+    st.title(question, anchor=False)
+    if line:
+        st.caption(line)
+
+
+def next_step(page: str, label: str) -> None:
+    st.page_link(
+        f"pages/{page}.py", label=label, icon=":material/arrow_forward:", icon_position="right"
+    )

@@ -1,0 +1,139 @@
+"""Analyses of stored runs and data. Neither ever changes, so each is worked out once and shared."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from nameclf.analysis.comparison import Comparison, compare
+from nameclf.analysis.confusion import Confusion, confusion
+from nameclf.analysis.kinds import error_kinds
+from nameclf.analysis.landscape import landscape
+from nameclf.analysis.predictions import Predictions
+from nameclf.analysis.spelling import SpellingIndex
+from nameclf.analysis.tokens import TokenWeights
+from nameclf.data.audit import Audit, audit
+from nameclf.errors import DataError, StorageError
+from nameclf.features.featurizer import Featurizer
+from nameclf.settings import Settings
+from nameclf.workspace.datasets import StoredData
+from nameclf.workspace.runs import REPLAY, Run
+
+Result = TypeVar("Result")
+SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test"}
+
+
+def data_of(run: Run) -> StoredData:
+    if run.data is None:
+        raise DataError("This model came as a file, without its data.")
+    return run.data
+
+
+@lru_cache(maxsize=64)
+def splits(run: Run) -> list[str]:
+    """The held-out splits that have rows, test first; failing those, train."""
+    present = set(data_of(run).load().rows["split"].unique())
+    return [split for split in ("test", "val") if split in present] or ["train"]
+
+
+@lru_cache(maxsize=16)
+def predictions(run: Run, split: str) -> Predictions:
+    return run.classifier().evaluate(data_of(run).load().split(split))
+
+
+@lru_cache(maxsize=4)
+def evened(run: Run, split: str, evenness: float) -> Predictions:
+    model, p = run.classifier().trained, predictions(run, split)
+    return (
+        p if evenness == model.evenness else p.shifted(model.prior_shift(model.evenness, evenness))
+    )
+
+
+def of(analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
+    """`analysis(p)`, remembered for as long as `p` is."""
+    remembered: dict[Any, Any] = vars(p).setdefault("analyses", {})
+    if analysis not in remembered:
+        remembered[analysis] = analysis(p)
+    return remembered[analysis]
+
+
+def matrix(p: Predictions) -> Confusion:
+    return confusion(p).clustered()
+
+
+@lru_cache(maxsize=16)
+def kinds(run: Run, split: str) -> pd.Series:
+    return error_kinds(predictions(run, split), data_of(run).load())
+
+
+@lru_cache(maxsize=16)
+def points(run: Run, split: str) -> pd.DataFrame:
+    return landscape(predictions(run, split), run.classifier().trained.representation)
+
+
+@lru_cache(maxsize=8)
+def comparison(first: Run, second: Run, split: str) -> Comparison | None:
+    return compare(predictions(first, split), predictions(second, split))
+
+
+@lru_cache(maxsize=8)
+def token_weights(run: Run) -> TokenWeights:
+    return TokenWeights(run.classifier().trained, run.classifier().seed)
+
+
+@lru_cache(maxsize=8)
+def strongest_tokens(run: Run) -> pd.DataFrame:
+    return token_weights(run).strongest()
+
+
+@lru_cache(maxsize=4)
+def replay(run: Run) -> list[Confusion]:
+    """The validation matrix after each epoch."""
+    try:
+        truth, *guesses = np.load(run.folder / REPLAY, allow_pickle=False)
+    except (OSError, ValueError, EOFError) as error:
+        raise StorageError("This run has no record of its epochs to replay.") from error
+    labels = [str(label) for label in run.classifier().classes_]
+    return [Confusion.of(labels, truth, guess) for guess in guesses]
+
+
+@lru_cache(maxsize=4)
+def spelling_index(stored: StoredData) -> SpellingIndex:
+    return SpellingIndex(stored.load())
+
+
+@lru_cache(maxsize=16)
+def training_sizes(stored: StoredData) -> dict[str, int]:
+    return stored.load().split("train").class_counts
+
+
+@lru_cache(maxsize=6)
+def audit_of(stored: StoredData) -> Audit:
+    return audit(stored.load())
+
+
+@lru_cache(maxsize=4)
+def featurizer(stored: StoredData, settings: Settings) -> Featurizer:
+    data = stored.load()
+    return Featurizer.learn(settings, data.split("train").texts or data.texts)[0]
+
+
+def remarks(run: Run, split: str) -> list[str]:
+    """What a reader should know before trusting a score on that split."""
+    said = []
+    if split == "train":
+        said.append(
+            "No rows were held out, so these scores are on training rows and flatter the model."
+        )
+    if split == "val" and "test" not in splits(run):
+        said.append(
+            "There are no test rows. The validation rows also guided stopping and calibration."
+        )
+    if split == "test" and (edited := len(data_of(run).record["edited_test_rows"])):
+        said.append(
+            f"Test rows were edited ({edited:,} relabelled or dropped), so these scores can't be "
+            "compared with those on the original data, and may flatter the model."
+        )
+    return said

@@ -1,0 +1,67 @@
+import streamlit as st
+
+from nameclf.ui import comparing, editing, monitor
+from nameclf.ui import session as sessions
+from nameclf.ui.exploring import Explorer
+from nameclf.ui.text import literal
+from nameclf.ui.widgets import heading, lazy_tabs, next_step
+from nameclf.workspace import results
+
+session = sessions.current()
+run = session.run
+heading("Where is it wrong, and why?")
+if not run.data:
+    st.info(
+        f"{literal(run.name)} came as a file, without its data, so this shows the built-in model."
+    )
+    run = session.builtin
+
+trained_on = results.data_of(run)
+latest = session.latest_version(trained_on)
+
+
+def retrain() -> None:
+    request = run.request
+    monitor.start(
+        session, latest, request["model"], request["seed"], request["settings"], parent=run.id
+    )
+    st.rerun()
+
+
+editing.changes_made(session, latest, len(trained_on.record["changes"]), retrain)
+if session.pending and session.pending.state == "failed":
+    st.error(
+        f"{literal(session.pending.name)} has no model. {literal((session.pending.result or {})['error'])}"
+    )
+if parent := session.runs.get(run.request.get("parent", "")):
+    comparing.what_retraining_changed(parent, run)
+
+splits = results.splits(run)[::-1]
+split = st.segmented_control(
+    "Rows",
+    splits,
+    default=splits[0],
+    required=True,
+    format_func=lambda name: f"{results.SPLIT_WORDS[name].title()} rows",
+    label_visibility="collapsed",
+    key=f"split-{'-'.join(splits)}",
+)
+if split == "test":
+    st.caption("Whatever you fix by looking at test rows makes the test score less honest.")
+for remark in results.remarks(run, split):
+    st.caption(remark)
+
+explorer = Explorer(session, run, split)
+lazy_tabs(
+    {
+        "Matrix": explorer.matrix,
+        "Kinds of error": explorer.kinds,
+        "Weak slices": explorer.slices,
+        "Map": explorer.landscape,
+        "Replay": explorer.replay,
+        "Label check": explorer.suspects,
+        "Merge classes": lambda: editing.edit_classes(session, latest),
+    },
+    "errors_tab",
+)
+next_step("compare", "Would another model do better?")

@@ -1,0 +1,22 @@
+import streamlit as st
+
+from nameclf.ui import session
+from nameclf.ui.predicting import many_texts, one_text
+from nameclf.ui.widgets import heading, lazy_tabs, next_step
+
+run = session.current().run
+is_prose = run.classifier().trained.is_prose
+noun = "text" if is_prose else "name"
+
+heading(
+    "Which label fits this text?" if is_prose else "Where is this name from?",
+    "The model reads spelling: it tells where a spelling is typical, not who a person is, "
+    "and is not for decisions about individuals.",
+)
+lazy_tabs(
+    {f"One {noun}": lambda: one_text(run), f"Many {noun}s": lambda: many_texts(run)}, "predict_tab"
+)
+
+with st.container(horizontal=True):
+    next_step("evaluate", "How good is this model?")
+    next_step("data", "Train one on your own data")
