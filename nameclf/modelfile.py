@@ -82,8 +82,11 @@ def loads(content: bytes, name: str) -> tuple[Model, Card]:
             familiarity=Familiarity(arrays["names"], description["characters"]),
             **{fact: description[fact] for fact in _FACTS},
         )
-        if not np.isfinite(model.probabilities([model.familiarity.characters])).all():
-            raise ValueError("its answers are not numbers")
+        answer = model.probabilities([model.familiarity.characters])
+        if answer.shape != (1, classes) or not all(
+            np.isfinite(a).all() for a in (answer, *arrays.values())
+        ):
+            raise ValueError("it does not give a number for each class")
         return model, {key: description["card"][key] for key in ("model", "seed", "settings")}
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise ModelFileError(f"{name} is damaged: its parts don't fit together.") from error

@@ -140,6 +140,9 @@ class Settings:
     balance: str = _setting(
         "none", TRAINING, "Small classes", "Weigh small classes up, or draw all equally often.",
         choices=("none", "weights", "sampling"))
+    evenness: float = _setting(
+        0.0, TRAINING, "Evenness",
+        "When answering, expect classes as often as in the data (0), or equally often (1).", high=1)
     shuffle: bool = _setting(
         True, TRAINING, "Shuffle", "Visit the rows in a new order in each epoch.")
     patience: int = _setting(

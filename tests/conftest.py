@@ -1,8 +1,13 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from nameclf import Classifier, load_dataset
+from nameclf.workspace.builtin import builtin_run
+from tests.helpers import made_up_names
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -26,3 +31,48 @@ def shared():
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("NAMECLF_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def book(shared):
+    return load_dataset(shared / "data" / "surnames_with_splits.csv")
+
+
+@pytest.fixture(scope="session")
+def book_mlp(book):
+    return Classifier().fit(book)
+
+
+@pytest.fixture(scope="session")
+def book_rnn(book):
+    return Classifier("rnn").fit(book)
+
+
+@pytest.fixture(scope="session")
+def toy():
+    return load_dataset(made_up_names())
+
+
+@pytest.fixture(scope="session")
+def toy_mlp(toy):
+    return Classifier().fit(toy)
+
+
+@pytest.fixture
+def toy_file(tmp_path):
+    made_up_names().to_csv(tmp_path / "toy.csv", index=False)
+    return tmp_path / "toy.csv"
+
+
+@pytest.fixture(scope="session")
+def builtin_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NAMECLF_HOME", str(tmp_path_factory.mktemp("first-home")))
+        return builtin_run().folder.parents[2]
+
+
+@pytest.fixture
+def ready_home(home, builtin_cache):
+    """A home in which the built-in model has been trained."""
+    shutil.copytree(builtin_cache, home / "builtin")
+    return home

@@ -23,7 +23,9 @@ def causes(
         )
     elif own < FEW_EXAMPLES:
         said.append(f"Training had only {own:,} {true} rows to learn from.")
-    misleading = telltales[telltales["train_predicted"] > 2 * telltales["train_true"]]
+    # Commoner in the other class as a share of its rows, not merely because that class is larger.
+    typical = telltales["train_predicted"] * own > 1.5 * telltales["train_true"] * other
+    misleading = telltales[typical & (telltales["train_predicted"] >= 5)]
     for token in misleading.head(1).itertuples():
         said.append(
             f"{token.in_cell:.0%} of them have {_in_words(token.token)}, which training saw in "

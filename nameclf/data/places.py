@@ -15,6 +15,7 @@ class Place:
     countries: tuple[str, ...]  # ISO 3166 three-letter codes
     origin: str | None = None  # where the label names an origin, or a country that has only one
     region: str | None = None
+    millions: float = 0  # of people, roughly, for an origin
     is_country: bool = False
 
 
@@ -26,7 +27,9 @@ def _rows(name: str) -> list[dict[str, str]]:
 @cache
 def origins() -> dict[str, Place]:
     return {
-        row["origin"]: Place(tuple(row["countries"].split()), row["origin"], row["region"])
+        row["origin"]: Place(
+            tuple(row["countries"].split()), row["origin"], row["region"], float(row["millions"])
+        )
         for row in _rows("origins.csv")
     }
 

@@ -80,7 +80,7 @@ def fit_model(
         train.class_shares(len(classes)).tolist(),
         calibrated,
         is_prose(train.texts),
-        evenness=float(plans[0].balance != "none"),
+        evenness=plans[0].evenness,
         notes=list(dict.fromkeys(note for each in trained for note in each.notes)),
     )
     if not len(val):

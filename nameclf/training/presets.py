@@ -1,6 +1,7 @@
 """Named sets of settings. Those that are ours adapt to the data's size and kind."""
 
 import difflib
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -32,60 +33,113 @@ class Preset:
     members: Callable[[Shape], list[Values]]
 
 
+_USUAL_ROWS = 8000
+
+
 def _length(shape: Shape, batch_size: int, epochs: float) -> Values:
-    """`batch_size` and `epochs` suit 8,000 rows. Less data needs more passes; more needs fewer."""
-    scale = shape.rows / 8000
-    batch_size = round(batch_size * min(16, max(1 / 16, scale**0.5)) / 8) * 8
-    epochs *= min(5, scale ** (-0.3 if scale > 1 else -0.4))
+    """`batch_size` and `epochs` suit the usual size. Less data needs more passes; more needs fewer."""
+    scale = shape.rows / _USUAL_ROWS
+    batch_size = round(batch_size * min(8, scale**0.5) / 8) * 8
+    epochs *= min(5, scale ** (-0.33 if scale > 1 else -0.4))
     return {"batch_size": max(8, batch_size), "epochs": max(2, round(epochs))}
 
 
-def _tokens(shape: Shape, letters: int, words: int) -> Values:
-    min_count = 1 if shape.rows < 2000 else 2 if shape.rows < 200_000 else 5
+def _scarcity(shape: Shape) -> float:
+    """1 up to twice the usual size, falling to 0 at a hundred times: how far to guard against memorising."""
+    return min(1, max(0, 1 - math.log(shape.rows / (2 * _USUAL_ROWS), 50)))
+
+
+def _noise(shape: Shape, **rates: float) -> Values:
+    return {name: round(rate * _scarcity(shape), 2) for name, rate in rates.items()}
+
+
+def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> Values:
+    """`letters` are the longest n-grams for little data and for much."""
+    values = {"network": network, "optimizer": "sparse", "learning_rate": 0.01}
+    # Guarding against memorising also makes a model shy of small classes, which this offsets.
+    values |= _noise(shape, evenness=0.2)
+    values["min_count"] = 1 if shape.rows < 2000 else 2 if shape.rows < 200_000 else 5
     if shape.is_prose:
-        return {"unit": "words", "ngram_max": words, "min_count": min_count, "marks": False}
-    return {"ngram_max": letters, "min_count": min_count}
+        return values | {"unit": "words", "ngram_max": words, "marks": False}
+    return values | {"ngram_max": letters[_scarcity(shape) < 0.75]}
+
+
+def _bag(shape: Shape, network: str) -> Values:
+    values = _ours(shape, network, letters=(4, 5), words=2)
+    if shape.is_prose:
+        return values | {"weighting": "tfidf"}
+    # With plenty of rows the long n-grams are well known, and the short ones only add work.
+    return values | {"ngram_min": 1 + (_scarcity(shape) < 0.5) + (_scarcity(shape) < 0.2)}
 
 
 def _linear(shape: Shape) -> Values:
-    values = {"network": "linear", "optimizer": "sparse", "learning_rate": 0.01}
-    values |= _tokens(shape, letters=4, words=2) | _length(shape, 512, 8)
-    values["max_features"] = min(1_000_000, 50_000_000 // shape.classes)
+    values = _bag(shape, "linear") | {"max_features": min(1_000_000, 40_000_000 // shape.classes)}
     if shape.is_prose:
-        return values | {"weighting": "tfidf", "table_boost": 1000, "token_dropout": 0.3}
-    return values | {"table_boost": 300, "token_dropout": 0.2}
+        boost = round(150 * shape.classes**0.6, -1)  # each class's share of a step is smaller
+        return values | _length(shape, 512, 7) | {"table_boost": boost, "token_dropout": 0.3}
+    return values | _length(shape, 512, 5) | {"table_boost": 300}
 
 
 def _mlp(shape: Shape) -> Values:
-    values = {"network": "mlp", "optimizer": "sparse", "learning_rate": 0.01}
-    values |= _tokens(shape, letters=4, words=2) | _length(shape, 256, 10)
+    values = _bag(shape, "mlp")
     if shape.is_prose:
-        return values | {
-            "weighting": "tfidf",
-            "width": 32,
-            "table_boost": 300,
-            "token_dropout": 0.5,
-        }
-    return values | {"width": 128, "table_boost": 250, "dropout": 0.4, "token_dropout": 0.35}
+        return (
+            values
+            | _length(shape, 256, 8)
+            | {"width": 32, "table_boost": 100, "token_dropout": 0.5}
+        )
+    values |= _length(shape, 256, 10) | _noise(shape, dropout=0.4, token_dropout=0.35)
+    if _scarcity(shape) < 0.2:
+        return values | {"width": 64, "learning_rate": 0.02, "table_boost": 100}
+    return values | {"width": 128, "table_boost": 250}
 
 
-def _sequence(shape: Shape, network: str, width: int) -> Values:
-    values = {"network": network, "width": width, "optimizer": "sparse", "learning_rate": 0.01}
-    values |= {"table_boost": 100, "dropout": 0.3, "token_dropout": 0.35}
-    values |= _tokens(shape, letters=3, words=1) | _length(shape, 128, 10)
-    return values | {"max_length": 200 if shape.is_prose else 64}
+def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any) -> Values:
+    values = _ours(shape, network, letters, words=1) | {"max_length": 200 if shape.is_prose else 64}
+    if shape.is_prose:
+        return (
+            values
+            | more
+            | {"table_boost": 100, "dropout": 0.3, "token_dropout": 0.3, "width": 64}
+            | _length(shape, 64, 6)
+        )
+    if _scarcity(shape) > 0.5:  # the table is small, so Adam can afford to update all of it
+        values["optimizer"] = "adam"
+    return values | more | {"table_boost": 50}
 
 
 def _rnn(shape: Shape) -> Values:
-    return _sequence(shape, "rnn", 64)
+    values = _length(shape, 128, 10) | _noise(shape, dropout=0.3, token_dropout=0.15)
+    return _sequence(
+        shape, "rnn", (2, 4), width=80, embedding_width=48, learning_rate=0.015, **values
+    )
 
 
 def _cnn(shape: Shape) -> Values:
-    return _sequence(shape, "cnn", 256) | {"kernel": 3}
+    values = _length(shape, 128, 16) | _noise(shape, dropout=0.5, token_dropout=0.05)
+    return _sequence(shape, "cnn", (1, 4), width=384, embedding_width=24, kernel=4, **values)
 
 
 def _embedding(shape: Shape) -> Values:
-    return _sequence(shape, "embedding", 64) | {"pooling": "mean", "embedding_width": 64}
+    values = _length(shape, 128, 12) | _noise(shape, dropout=0.3, token_dropout=0.35)
+    return _sequence(
+        shape, "embedding", (3, 4), width=128, embedding_width=64, pooling="mean", **values
+    )
+
+
+def _ensemble(shape: Shape) -> list[Values]:
+    """A blend gains most from members that differ, so here the RNN reads single letters."""
+    rnn = _rnn(shape)
+    if not shape.is_prose and _scarcity(shape) >= 0.75:
+        rnn |= {
+            "ngram_max": 1,
+            "width": 128,
+            "embedding_width": 32,
+            "learning_rate": 0.02,
+            "weight_decay": 0.1,
+        }
+        rnn |= _length(shape, 128, 16) | _noise(shape, dropout=0.5, token_dropout=0.05)
+    return [rnn, _cnn(shape), _mlp(shape)]
 
 
 def _fixed(*parts: Values) -> Callable[[Shape], list[Values]]:
@@ -159,7 +213,7 @@ PRESETS: Mapping[str, Preset] = {
         "Ensemble",
         "Trains an RNN, a CNN and an MLP, and blends them as the validation rows advise. "
         "It is the most accurate and the slowest, and can't fix a mistake that all three make.",
-        lambda shape: [_rnn(shape), _cnn(shape), _mlp(shape)],
+        _ensemble,
     ),
     "textbook-mlp": Preset(
         "Textbook MLP",
@@ -238,4 +292,6 @@ def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Setting
     members = preset(model).members(Shape(max(1, rows), shape.classes, by_word))
     if shape.is_prose and not by_word:  # sentences read by the letter need far more positions
         members = [m | {"max_length": 8 * m.get("max_length", 0)} for m in members]
-    return [Settings(**values | chosen) for values in members]
+    # Balancing is meant to show in the answers, so it is not undone unless that is asked for.
+    balanced = {"evenness": 1.0} if (members[0] | chosen).get("balance", "none") != "none" else {}
+    return [Settings(**values | balanced | chosen) for values in members]

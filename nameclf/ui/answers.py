@@ -90,9 +90,8 @@ def world_map(run: Run, ranking: Ranking) -> None:
         ", ".join(label for label, _ in guesses[:3]) or "none yet"
     )
     figure = atlas(guesses, class_colours(run.classifier().classes_))
-    chart(
-        figure, alt, "atlas", "Countries of the likeliest classes. Stronger colour, likelier class."
-    )
+    caption = "Countries of the likeliest classes. Stronger colour, likelier class."
+    chart(figure, alt, "atlas", caption if ranking else "")
 
 
 def closer_look(run: Run, text: str, key: str) -> None:

@@ -11,7 +11,7 @@ from nameclf.data.labels import apply_label_map, propose_label_map, rows_to_scor
 from nameclf.data.table import counted, listed
 from nameclf.ui import scoring
 from nameclf.ui.monitor import download_model
-from nameclf.ui.reading import FORMATS, choose_and_read, remembered, uploads
+from nameclf.ui.reading import choose_and_read, remembered, uploader
 from nameclf.ui.session import Session
 from nameclf.ui.text import file_stem, literal
 from nameclf.ui.widgets import chart, download, lazy_tabs
@@ -82,13 +82,8 @@ def tokens(run: Run) -> None:
 
 
 def another_file(run: Run) -> None:
-    files = st.file_uploader(
-        "Score this model on another labelled file", accept_multiple_files=True, help=FORMATS
-    )
-    if not files:
-        return
-    sources, identity = uploads(files)
-    if (data := choose_and_read(sources, identity, "other")) is None:
+    brought = uploader("Score this model on another labelled file", "other")
+    if not brought or (data := choose_and_read(brought)) is None:
         return
     scored = rows_to_score(data)
     if len(scored) < len(data) and not st.toggle(

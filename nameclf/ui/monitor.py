@@ -78,7 +78,8 @@ def _replayed(run: Run) -> float:
         or (run.result or {})["seconds"] > _TOO_QUICK
     ):
         return 1
-    return (time.monotonic() - watched.setdefault("since", time.monotonic())) / _REPLAY
+    now = time.monotonic()
+    return (now - watched.setdefault("since", now)) / _REPLAY
 
 
 def _frame(session: Session, run: Run, moving: bool) -> None:

@@ -1,10 +1,11 @@
 """From an upload to a Dataset: a preview, and the choices that reading leaves to the user."""
 
+import secrets
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
 from nameclf.data import (
     SURNAME_POSITIONS,
@@ -16,6 +17,7 @@ from nameclf.data import (
     read_table,
     to_dataset,
 )
+from nameclf.data.table import listed
 from nameclf.errors import DataError
 from nameclf.ui.text import literal
 from nameclf.ui.widgets import table as show_table
@@ -36,7 +38,11 @@ def remembered(slot: str, request: Hashable, work: Callable[[], Result]) -> Resu
 def header_choice(key: str) -> bool | None:
     return _HEADER[
         st.selectbox(
-            "First row", _HEADER, key=f"{key}-header", help="Whether it names the columns."
+            "First row",
+            _HEADER,
+            key=f"{key}-header",
+            persist_state="session",
+            help="Whether it names the columns.",
         )
     ]
 
@@ -47,20 +53,55 @@ def surname_choice(key: str) -> str | None:
     }
     return words[
         st.selectbox(
-            "Full names", words, key=f"{key}-surname", help="Where the surname stands in each cell."
+            "Full names",
+            words,
+            key=f"{key}-surname",
+            persist_state="session",
+            help="Where the surname stands in each cell.",
         )
     ]
 
 
-def uploads(files: list[UploadedFile]) -> tuple[list[Upload], Hashable]:
-    return [Upload(file.name, file.getvalue()) for file in files], tuple(
-        file.file_id for file in files
-    )
+@dataclass(frozen=True)
+class Brought:
+    """What was last uploaded or pasted into one place on a page."""
+
+    slot: str
+    files: list[Upload]
+    identity: str = field(default_factory=lambda: secrets.token_hex(6))
+
+    def keep(self) -> None:
+        st.session_state[self.slot] = self
 
 
-def choose_and_read(sources: list[Upload], identity: Hashable, slot: str) -> Dataset | None:
+def uploader(label: str, slot: str) -> Brought | None:
+    """The box is emptied after each upload, so that the next replaces it instead of joining it."""
+    last: Brought | None = st.session_state.get(slot)
+    key = f"{slot}-box-{last and last.identity}"
+
+    def take() -> None:
+        if files := st.session_state[key]:
+            Brought(slot, [Upload(file.name, file.getvalue()) for file in files]).keep()
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, help=FORMATS)
+    return last if last and last.files else None
+
+
+def choose_and_read(brought: Brought) -> Dataset | None:
     """None while a choice is still open."""
-    key, source = f"{slot}-{abs(hash(identity))}", sources if len(sources) > 1 else sources[0]
+    slot, identity, files = brought.slot, brought.identity, brought.files
+    key, source = f"{slot}-{identity}", files if len(files) > 1 else files[0]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**How {literal(listed([file.name for file in files], 3))} is read**", width="stretch"
+        )
+        st.button(
+            "Close",
+            icon=":material/close:",
+            type="tertiary",
+            key=f"{slot}-close",
+            on_click=Brought(slot, []).keep,
+        )
     # The boxes for these two are drawn from what reading finds, so their values are fetched first.
     sheet = st.session_state.get(f"{key}-sheet")
     header = _HEADER.get(st.session_state.get(f"{key}-header", ""))
@@ -100,7 +141,14 @@ def choose_and_read(sources: list[Upload], identity: Hashable, slot: str) -> Dat
 
 def _sheet_choice(key: str, sheets: list[str], chosen: str | None) -> None:
     index = sheets.index(chosen) if chosen in sheets else None
-    st.selectbox("Sheet", sheets, index, key=f"{key}-sheet", help="The sheet that holds the rows.")
+    st.selectbox(
+        "Sheet",
+        sheets,
+        index,
+        key=f"{key}-sheet",
+        persist_state="session",
+        help="The sheet that holds the rows.",
+    )
 
 
 def _column_choices(table: Table, key: str) -> dict[str, Any]:
@@ -114,6 +162,7 @@ def _column_choices(table: Table, key: str) -> dict[str, Any]:
             format_func=lambda name: name or "(none)",
             key=f"{key}-{label}-{proposed}",
             help=help,
+            persist_state="session",
         )
 
     text = choice("Text column", propose_columns(table).text, "The names or texts to classify.")

@@ -45,7 +45,7 @@ class SettingsForm:
         )
         with self.row:
             for name in self.front:
-                self._widget(name, width=130)
+                self._widget(name, width=140)
         st.caption(PRESETS[self.model].about)
         if (more := st.expander("More settings", key="more_settings", on_change="rerun")).open:
             with more:
@@ -133,7 +133,7 @@ class SettingsForm:
             step = 1 if kind is int else 0.001 if name == "learning_rate" else 0.05
             st.number_input(
                 rule.title,
-                value=None,
+                value=None if usual is None else "min",
                 step=step,
                 format="%d" if kind is int else "%g",
                 placeholder="varies",

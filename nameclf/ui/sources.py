@@ -1,6 +1,5 @@
 """The ways to bring data in: a file, pasted rows, or a ready-made set."""
 
-from collections.abc import Hashable
 from contextlib import suppress
 
 import streamlit as st
@@ -8,10 +7,11 @@ import streamlit as st
 from nameclf.data import Dataset, Upload, load_dataset
 from nameclf.data.classic import classic
 from nameclf.errors import StorageError
-from nameclf.ui.reading import FORMATS, choose_and_read, uploads
+from nameclf.ui.reading import Brought, choose_and_read, uploader
 from nameclf.ui.session import Session
 from nameclf.ui.text import problems
 
+_SLOT = "upload"
 _READY_MADE = {
     "world": ("World surnames", "The built-in model's data. Works offline."),
     "classic": ("Classic 18 languages", "The PyTorch tutorial's names. Downloaded once, 3 MB."),
@@ -22,11 +22,10 @@ _READY_MADE = {
 
 def bring_data(session: Session) -> None:
     with st.container(border=True), problems():
-        left, right = st.columns([3, 2], gap="medium")
-        files = left.file_uploader(
-            "Upload labelled names or texts", accept_multiple_files=True, help=FORMATS, key="upload"
-        )
-        with right:
+        left, right = st.columns([1, 1], gap="medium")
+        with left:
+            brought = uploader("Upload labelled names or texts", _SLOT)
+        with right, st.container(gap="xxsmall"):
             st.html("<small>Or take a ready-made set</small>")
             with st.container(horizontal=True, gap="xsmall"):
                 clicked = [
@@ -34,20 +33,28 @@ def bring_data(session: Session) -> None:
                     for name, (label, help) in _READY_MADE.items()
                     if st.button(label, help=help)
                 ]
-                with st.popover("Paste rows", help="Rows copied from a spreadsheet, or typed."):
-                    pasted = st.text_area(
-                        "A name and its label on each line",
-                        placeholder="Rossi, Italian",
-                        key="pasted_rows",
-                    )
-                    st.button("Read them")  # leaving the box sends its text
+                _paste_box()
         if clicked:
             session.adopt(_ready_made(session, clicked[0]))
+            Brought(_SLOT, []).keep()
             st.rerun()
-        if files:
-            _read_and_adopt(session, *uploads(files))
-        elif pasted.strip():
-            _read_and_adopt(session, [Upload("pasted text", pasted.encode())], pasted)
+        if brought:
+            _read_and_adopt(session, brought)
+
+
+def _paste_box() -> None:
+    def take() -> None:
+        Brought(_SLOT, [Upload("pasted text", st.session_state["pasted_rows"].encode())]).keep()
+
+    with st.popover("Paste rows"), st.form("paste", border=False):
+        help = "Rows copied from a spreadsheet, or typed."
+        st.text_area(
+            "A name and its label on each line",
+            placeholder="Rossi, Italian",
+            key="pasted_rows",
+            help=help,
+        )
+        st.form_submit_button("Read them", on_click=take)
 
 
 def _ready_made(session: Session, name: str) -> Dataset:
@@ -64,9 +71,9 @@ def _ready_made(session: Session, name: str) -> Dataset:
         bar.empty()
 
 
-def _read_and_adopt(session: Session, sources: list[Upload], identity: Hashable) -> None:
+def _read_and_adopt(session: Session, brought: Brought) -> None:
     """A new reading becomes the current data at once, and replaces an unused reading of that upload."""
-    data = choose_and_read(sources, identity, "upload")
+    data, identity = choose_and_read(brought), brought.identity
     last_identity, last_data, draft = st.session_state.get("adopted", (None, None, None))
     if data is None or data is last_data:
         return

@@ -22,6 +22,7 @@ _HELD_OUT = {"val": 0.04, "test": 0.04}
 _MOST_FROM_PACKAGES = 1500  # names per origin
 _PACKAGE_SHARE = 0.3  # of an origin's weight, at most
 _NATIVE_SCRIPT_SHARE = 0.15  # a script nearly gives its origin away, so it needs little
+_POPULATION_LEAN = 0.3
 _FEMININE_WEIGHT = 0.4
 _VARIANT_WEIGHT = 0.5
 _DOUBLED = {"Spanish": " ", "Portuguese": " ", "English": "-", "French": "-", "German": "-"}
@@ -54,7 +55,7 @@ def world() -> Dataset:
     rows["group"] = _groups(rows)
     rows = rows.sort_values("weight", ascending=False, kind="stable")
     rows = rows.drop_duplicates(["text", "label"]).sort_index().reset_index(drop=True)
-    rows["weight"] = _evened(rows)
+    rows["weight"] = (_evened(rows) * _by_bearers(rows)).round(4)
     rows["split"], rows["line"] = "train", 0
     rare = ~rows["common"].groupby(rows["group"]).transform("any")
     rows.loc[rare, "split"] = assign_splits(
@@ -69,7 +70,7 @@ def world() -> Dataset:
         split_source="file",
         notes=(
             "Assembled from this project's model-labelled lists and those of Faker and Mimesis.",
-            "Each origin has the same total weight, and its common names weigh most.",
+            "Each origin has about the same total weight, and its common names weigh most.",
             f"Each origin's {_RANKED} commonest names are always in train, so the test rows are "
             "rarer, harder names. All spellings of a name are on one side.",
         ),
@@ -128,4 +129,10 @@ def _evened(rows: pd.DataFrame) -> pd.Series:
     latin = pd.Series(map(is_latin, rows["text"].tolist()))
     weights = rows["weight"] / rows["weight"].groupby([rows["label"], latin]).transform("sum")
     weights *= np.where(latin, 1, _NATIVE_SCRIPT_SHARE)
-    return (weights / weights.mean()).round(4)
+    return weights / weights.mean()
+
+
+def _by_bearers(rows: pd.DataFrame) -> pd.Series:
+    """A spelling that origins share leans to the more populous: more Smiths are English than Scots."""
+    size = np.log(rows["label"].map({name: place.millions for name, place in origins().items()}))
+    return np.exp(_POPULATION_LEAN * (size - size.groupby(rows["text"]).transform("mean")))

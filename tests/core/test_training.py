@@ -1,0 +1,203 @@
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional
+
+from nameclf import Classifier, NameclfError, load_dataset
+from nameclf.analysis.scores import score
+from nameclf.errors import SettingError, TrainingError
+from nameclf.networks.table import Table
+from nameclf.training.calibration import blend_weights
+from nameclf.training.examples import Examples
+from tests.helpers import made_up_names
+
+RAW = {"calibrate": False, "evenness": 0}
+
+
+def noisy(share=0.35, per_class=150):
+    frame, rng = made_up_names(per_class), np.random.default_rng(0)
+    spoilt = rng.random(len(frame)) < share
+    frame.loc[spoilt, "nationality"] = rng.permutation(frame["nationality"][spoilt].to_numpy())
+    return load_dataset(frame)
+
+
+def validation_loss(classifier, data):
+    return -np.log(classifier.evaluate(data.split("val")).true_probability).mean()
+
+
+@pytest.mark.parametrize("model", ["mlp", "rnn", "ensemble"])
+def test_a_seed_fixes_the_model_whatever_else_runs(model, toy):
+    def fit(seed):
+        return Classifier(model, seed=seed, epochs=3).fit(toy).predict_proba(toy.texts)
+
+    before = torch.get_rng_state(), torch.get_num_threads()
+    alone = fit(1)
+    assert torch.equal(before[0], torch.get_rng_state())
+    assert before[1] == torch.get_num_threads()
+    with ThreadPoolExecutor() as pool:
+        same, other = pool.map(fit, [1, 2])
+    assert np.array_equal(alone, same)
+    assert not np.allclose(alone, other)
+
+
+def test_early_stopping_restores_the_best_epoch():
+    data = noisy()
+    classifier = Classifier(epochs=60, patience=3, dropout=0, token_dropout=0, **RAW).fit(data)
+    (history,) = classifier.history_
+    losses = [epoch.val_loss for epoch in history.epochs]
+    assert (history.ending, len(losses)) == ("early", history.best_epoch + 3)
+    assert validation_loss(classifier, data) == pytest.approx(min(losses), abs=1e-4)
+    assert losses[-1] > min(losses) + 0.01
+
+
+def test_without_patience_the_last_epoch_is_kept():
+    data = noisy()
+    classifier = Classifier(epochs=25, patience=0, dropout=0, token_dropout=0, **RAW).fit(data)
+    losses = [epoch.val_loss for epoch in classifier.history_[0].epochs]
+    assert len(losses) == 25
+    assert validation_loss(classifier, data) == pytest.approx(losses[-1], abs=1e-4)
+
+
+@pytest.mark.parametrize("model", ["mlp", "ensemble"])
+@pytest.mark.parametrize("at", [0, 0.3])
+def test_a_stopped_run_keeps_its_best_model(model, at, toy):
+    fractions = []
+
+    def observe(progress):
+        fractions.append(progress.fraction)
+        return progress.fraction > at
+
+    classifier = Classifier(model, epochs=20, patience=20).fit(toy, observer=observe)
+    assert fractions == sorted(fractions)
+    assert "stopped" in [history.ending for history in classifier.history_]
+    assert score(classifier.evaluate(toy)).accuracy.value > (0.8 if at else 0.1)
+
+
+def test_ctrl_c_stops_the_run_and_keeps_its_model(toy):
+    def interrupt(progress):
+        if len(progress.histories[0].step_loss) == 30:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    classifier = Classifier(epochs=100).fit(toy, observer=interrupt)
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert classifier.history_[0].ending == "stopped"
+
+
+@pytest.mark.parametrize("model", ["mlp", "rnn", "cnn", "ensemble", "textbook-mlp"])
+@pytest.mark.parametrize("optimizer", ["adam", "sgd", "sparse"])
+def test_a_diverging_run_ends_with_a_message(model, optimizer):
+    classifier = Classifier(model, optimizer=optimizer, learning_rate=1000, schedule="constant")
+    with pytest.raises(TrainingError, match=r"diverged.*learning rate"):
+        classifier.fit(noisy())
+    with pytest.raises(NameclfError, match="not trained"):
+        classifier.rank("Orlov")
+
+
+@pytest.mark.parametrize("balance", ["weights", "sampling"])
+def test_balancing_finds_more_of_a_small_class_and_evenness_undoes_it(balance):
+    frame = made_up_names(1500, endings={"big": ("ov", "in"), "small": ("ov",)}).iloc[:1620]
+
+    def share_called_small(classifier):
+        return (
+            classifier.predict(made_up_names(200, 1, {"small": ("ov",)})["surname"]) == "small"
+        ).mean()
+
+    balanced = Classifier("linear", ngram_max=2, balance=balance).fit(load_dataset(frame))
+    assert share_called_small(Classifier("linear", ngram_max=2).fit(load_dataset(frame))) < 0.1
+    assert share_called_small(balanced) > 0.5
+    assert share_called_small(balanced.with_evenness(0)) < 0.1
+
+
+def test_row_weights_decide_a_tie():
+    names, labels = ["Lee", "Lee", "Park", "Smith"], ["Korean", "English", "Korean", "English"]
+    assert Classifier().fit(names, labels, [9, 1, 1, 1]).rank("Lee")[0].label == "Korean"
+    assert Classifier().fit(names, labels, [1, 9, 1, 1]).rank("Lee")[0].label == "English"
+
+
+def test_the_vocabulary_and_class_shares_come_from_training_rows_alone():
+    model = (
+        Classifier()
+        .fit(["aa", "ab", "bb"], list("xxy"), validation=(["zz", "qq"], ["y", "new"]))
+        .trained
+    )
+    assert not {"z", "q"} & set(
+        "".join(model.members[0].featurizer.tokens[2:]) + model.familiarity.characters
+    )
+    assert (model.classes, model.class_shares) == (["x", "y"], pytest.approx([2 / 3, 1 / 3]))
+
+
+def test_the_cap_on_training_rows(toy):
+    assert len(Classifier(max_rows=40).fit(toy).trained.familiarity.names) == 40
+
+
+def test_a_few_rows_all_train_uncalibrated_and_say_so():
+    model = Classifier().fit(["Weber", "Koch", "Tanaka"], ["German", "German", "Japanese"]).trained
+    assert model.familiarity.seen(["weber", "KOCH", "Tanaka", "Sato"]).tolist() == [
+        True,
+        True,
+        True,
+        False,
+    ]
+    assert not model.calibrated
+    assert "not calibrated" in model.notes[0]
+
+
+def test_calibration_finds_a_planted_temperature_and_ignores_a_useless_member():
+    torch.manual_seed(0)
+    scores = 2 * torch.randn(5000, 6)
+    labels = torch.distributions.Categorical(logits=scores).sample().numpy()
+    val = Examples([""] * 5000, labels, np.ones(5000, np.float32))
+    assert blend_weights([4 * scores], val) == pytest.approx([0.25], abs=0.02)
+    assert blend_weights([scores, torch.randn(5000, 6)], val) == pytest.approx([1, 0], abs=0.08)
+
+
+def test_the_tables_gradient_is_torchs_own():
+    rng = np.random.default_rng(0)
+    ids, offsets = rng.integers(1, 9, 30, np.int32), np.array([0, 7, 7, 20, 30])
+    weights, pull = rng.random(30, np.float32), torch.randn(4, 5)
+    table = Table(torch.randn(12, 5), 0, rng)
+    theirs = table.weight.detach().clone().requires_grad_()
+    (table(ids, offsets, weights) * pull).sum().backward()
+    arguments = (torch.tensor(ids).long(), theirs, torch.tensor(offsets[:-1]))
+    (
+        functional.embedding_bag(*arguments, mode="sum", per_sample_weights=torch.tensor(weights))
+        * pull
+    ).sum().backward()
+    assert torch.allclose(table.weight.grad.to_dense(), theirs.grad, atol=1e-5)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+@pytest.mark.parametrize("model", ["linear", "ensemble", "textbook-rnn"])
+def test_training_on_cuda(model, toy):
+    torch.cuda.reset_peak_memory_stats()
+    classifier = Classifier(model, epochs=25).fit(toy)
+    assert torch.cuda.max_memory_allocated() > 0
+    assert score(Classifier.from_bytes(classifier.to_bytes()).evaluate(toy)).accuracy.value > 0.8
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"epochs": 0}, "epochs must be a whole number from 1 to 1,000, not 0"),
+        ({"epochs": 2.5}, "epochs must be a whole number"),
+        ({"batch_size": True}, "batch_size must be a whole number from 1 to 65,536"),
+        ({"dropout": 1}, "dropout must be a number from 0 to 0.95"),
+        ({"learning_rate": float("nan")}, "learning_rate must be a number from"),
+        ({"cell": "elman"}, "cell must be one of plain, gru, lstm"),
+        ({"width": 0}, "width must be from 1"),
+        ({"ngram_min": 7}, "ngram_min must be from 1 to ngram_max"),
+        ({"epoch": 3}, "Did you mean epochs"),
+        ({"model": "RNN"}, "Did you mean rnn"),
+        ({"seed": -1}, "seed must be"),
+        ({"buckets": 4_000_000, "width": 2048}, "the limit is"),
+        ({"model": "textbook-topics"}, "no token to learn from"),
+    ],
+)
+def test_a_bad_setting_is_refused_with_its_name_and_range(settings, message, toy):
+    with pytest.raises(SettingError, match=message):
+        Classifier(**settings).fit(toy)

@@ -1,0 +1,168 @@
+import json
+import os
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+
+from nameclf import Classifier, load_dataset
+from nameclf.data import edits
+from nameclf.errors import StorageError, TrainingError
+from nameclf.workspace import access, builtin, results
+from nameclf.workspace.execution import execute
+from nameclf.workspace.runs import Run
+from nameclf.workspace.store import Limits, Workspace
+from tests.helpers import ROOT, command
+
+
+@pytest.fixture
+def workspace():
+    return Workspace.owners()
+
+
+def trained(workspace, stored, **settings):
+    run, claim = workspace.add_run(stored, "linear", 0, settings)
+    with claim:
+        execute(run)
+    claim.release()
+    return Run(run.folder)
+
+
+def test_data_comes_back_whole_and_is_stored_once(workspace, tmp_path):
+    (tmp_path / "d.csv").write_text("id,surname,label,n\n007,NA,KR,2\n008,,KR,1\n009,=1+1,null,3\n")
+    data = load_dataset(tmp_path / "d.csv", weight_column="n")
+    stored = workspace.add_data(data)
+    assert workspace.add_data(load_dataset(tmp_path / "d.csv", weight_column="n")) == stored
+    (again,) = (each.load() for each in Workspace.owners().datasets())
+    for table in ("rows", "extras", "skipped"):
+        pd.testing.assert_frame_equal(getattr(again, table), getattr(data, table))
+    assert (again.notes, again.text_column) == (data.notes, "surname")
+
+
+def test_an_edit_is_a_new_version_and_edited_test_rows_are_owned_up_to(workspace, toy):
+    original = workspace.add_data(toy)
+    val, test = toy.split("val").rows.index, toy.split("test").rows.index
+    second = workspace.add_data(edits.relabel(toy, {val[0]: "Danish"}), original)
+    third = workspace.add_data(edits.drop_rows(second.load(), test[:2]), second)
+    assert (third.previous, second.previous, len(original.load())) == (second, original, len(toy))
+    assert results.remarks(trained(workspace, second), "test") == []
+    assert "2 relabelled or dropped" in results.remarks(trained(workspace, third), "test")[0]
+
+
+def test_data_that_a_run_needs_is_not_deleted(workspace, toy):
+    run = trained(workspace, stored := workspace.add_data(toy))
+    with pytest.raises(StorageError, match="Delete the run first"):
+        workspace.delete_data(stored)
+    run.delete()
+    workspace.delete_data(stored)
+    assert (workspace.runs(), workspace.datasets()) == ([], [])
+
+
+@pytest.mark.parametrize("file", ["run.json", "result.json"])
+@pytest.mark.parametrize(
+    ("content", "cause"), [("", "damaged"), ("[]", "damaged"), ('{"version": 1}', "damaged"), ('{"version": 2}', "newer")]
+)
+def test_one_bad_run_does_not_take_down_the_list(workspace, toy, file, content, cause):
+    bad, _ = (trained(workspace, workspace.add_data(toy)) for _ in range(2))
+    (bad.folder / file).write_text(content)
+    good, bad = workspace.runs()
+    assert (good.state, bad.state, workspace.published()) == ("done", "failed", [])
+    assert cause in bad.result["error"]
+
+
+def test_damaged_data_says_so_and_can_be_loaded_again(workspace, toy):
+    stored = workspace.add_data(toy)
+    (stored.folder / "rows.parquet").write_bytes(b"PAR1")
+    with pytest.raises(StorageError, match="damaged"):
+        stored.load()
+    assert workspace.add_data(toy).load().texts == toy.texts
+
+
+def test_many_writers_at_once_lose_nothing(workspace, toy):
+    stored = workspace.add_data(toy)
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda _: trained(Workspace.owners(), stored), range(6)))
+    assert sorted(run.name for run in workspace.runs() if run.state == "done") == [f"linear {n}" for n in range(1, 7)]
+
+
+def test_a_visitors_limits(tmp_path, toy):
+    def visitor(**limits):
+        return Workspace(tmp_path / str(limits), Limits(**{"seconds": 99, "weights": 10**6, "megabytes": 9, "runs": 2} | limits))
+
+    hurried, cramped, full = visitor(seconds=0), visitor(weights=100), visitor(megabytes=0.005)
+    assert "stopped at the limit" in trained(hurried, hurried.add_data(toy)).result["notes"][0]
+    with pytest.raises(TrainingError, match="may have 100"):
+        trained(cramped, cramped.add_data(toy))
+    with pytest.raises(StorageError, match="may store"):
+        full.add_data(toy)
+    assert full.datasets() == []
+
+
+def test_no_cookie_or_file_name_spells_a_path(home):
+    workspace = access.visitors("../../workspace")
+    assert workspace.root.parent == home / "visitors"
+    assert workspace.add_vectors("../../../x.txt", b"a 1").parent == workspace.root / "vectors"
+
+
+def test_only_visitors_of_a_shared_app_expire(monkeypatch, toy, home):
+    owner, private = Workspace.owners(), access.visitors("never shared")
+    private.add_data(toy)
+    monkeypatch.setenv(access.SHARED_VARIABLE, "http://127.0.0.1:1")
+    gone, back = access.visitors("gone"), access.visitors("back")
+    for workspace in (owner, gone, back):
+        workspace.add_data(toy)
+    long_ago = time.time() - 25 * 3600
+    for path in home.rglob("*"):
+        os.utime(path, (long_ago, long_ago))
+    access.visitors("back")
+
+    def kept():
+        access.expire_visitors()
+        return [len(workspace.datasets()) for workspace in (owner, private, gone, back)]
+
+    with monkeypatch.context() as unshared:
+        unshared.delenv(access.SHARED_VARIABLE)
+        assert kept() == [1, 1, 1, 1]
+    assert kept() == [1, 1, 0, 1]
+
+
+@pytest.mark.parametrize("file", ["model.nameclf", "rows.parquet", "result.json"])
+def test_a_damaged_cache_rebuilds_itself(ready_home, file):
+    next(ready_home.rglob(file)).write_bytes(b"{")
+    assert Classifier.builtin().rank("Nakamura")[0].label == "Japanese"
+
+
+def test_the_cache_is_reused_until_its_sources_change(ready_home, monkeypatch, tmp_path):
+    cached, fractions = builtin.builtin_run(), []
+    assert (builtin.builtin_run(fractions.append), fractions) == (cached, [])
+    shutil.copytree(ROOT / "assets", tmp_path / "assets")
+    monkeypatch.setattr(builtin, "ASSETS", tmp_path / "assets")
+    assert builtin._fingerprint.__wrapped__() == builtin._fingerprint()
+    with (tmp_path / "assets/surnames/Thai.txt").open("a") as file:
+        file.write("Another\n")
+    assert builtin._fingerprint.__wrapped__() != builtin._fingerprint()
+
+
+def test_two_first_launches_at_once_share_one_model(home):
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(lambda _: command("predict", "Nakamura"), range(2))
+    assert (first.returncode, second.returncode, first.stdout) == (0, 0, second.stdout)
+    assert len(list(home.rglob("model.nameclf"))) == 1
+
+
+def test_the_samples_of_format_1_open_whole(home):
+    samples = ROOT / "tests/samples/format-1"
+    expected = json.loads((samples / "expected.json").read_text("utf-8"))
+    for name, probabilities in expected["models"].items():
+        classifier = Classifier.load(samples / name)
+        assert classifier.predict_proba(expected["texts"]).ravel() == pytest.approx(probabilities, abs=1e-5)
+        assert classifier.trained.familiarity.seen(expected["texts"]).tolist() == expected["seen"]
+    shutil.copytree(samples / "workspace", home / "workspace")
+    (run,) = Workspace.owners().runs()
+    assert (run.name, run.state, run.data.title) == ("linear 1", "done", "sample (version 2)")
+    assert run.data.load().table().astype(str).to_numpy().tolist() == expected["rows"]
+    assert len(run.data.previous.load().skipped) == 1
+    assert results.predictions(run, "test").correct.mean() == run.result["scores"]["accuracy"]
+    assert len(results.replay(run)) == len(run.classifier().history_[0].epochs)
