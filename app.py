@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nameclf.home import ASSETS, SITE
+from nameclf.home import ASSETS, page_file
 from nameclf.ui.server import MIDDLEWARE, lifespan
 from nameclf.ui.shell import run_page
 
@@ -20,7 +20,7 @@ def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large")
     pages = [
-        st.Page(SITE / "pages" / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
+        st.Page(page_file(name), title=name.title(), icon=f":material/{icon}:")
         for name, icon in PAGES.items()
     ]
     run_page(st.navigation(pages, position="top"))

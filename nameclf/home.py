@@ -16,6 +16,10 @@ SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 ASSETS = SITE / "assets"
 
 
+def page_file(name: str) -> Path:
+    return SITE / "pages" / f"{name}.py"
+
+
 def home() -> Path:
     """The root of the workspace and the caches."""
     chosen = os.environ.get("NAMECLF_HOME")

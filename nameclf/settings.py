@@ -113,6 +113,9 @@ class Settings:
         0.0, NETWORK, "Token dropout", "The share of tokens hidden at each training step.",
         high=0.95)
 
+    loss: str = _setting(
+        "cross-entropy", TRAINING, "Loss", "What training lowers: the usual loss, or an SVM's.",
+        choices=("cross-entropy", "hinge"))
     optimizer: str = _setting(
         "adam", TRAINING, "Optimiser", "Adam, plain gradient descent, or Adam with a sparse table.",
         choices=("adam", "sgd", "sparse"))

@@ -170,10 +170,10 @@ def label_key(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
-def is_prose(texts: Sequence[str]) -> bool:
+def is_prose(texts: Sequence[str], words: int = 4) -> bool:
     """Whether these are sentences or documents rather than names, which seldom reach four words."""
     sample = texts[:: max(1, len(texts) // 500)]
-    return 2 * sum(len(text.split(maxsplit=4)) >= 4 for text in sample) > len(sample)
+    return 2 * sum(len(text.split(maxsplit=words)) >= words for text in sample) > len(sample)
 
 
 def fingerprints(text: Letters) -> NDArray[np.uint64]:

@@ -1,7 +1,7 @@
 """Use the cores by running independent jobs side by side, each on one thread.
 
-For matrices this small that is faster than torch's own threading, and it makes results the same
-however many cores there are and whatever else is running.
+For matrices this small that is faster than torch's own threading, and runs that share a machine
+don't spin waiting for each other. No thread count depends on the load, so neither does a result.
 """
 
 import os
@@ -20,19 +20,25 @@ _MOST_THREADS = 8  # beyond this they mostly wait for the interpreter
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
+def torch_threads(count: int) -> Iterator[None]:
     before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(count)
     try:
         yield
     finally:
         torch.set_num_threads(before)
 
 
-def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    with one_thread():
-        if len(jobs) < 2:
+def side_by_side(
+    work: Callable[[Job], Result], jobs: Sequence[Job], alone: int = 1
+) -> list[Result]:
+    """A single job gets `alone` of torch's threads."""
+    if len(jobs) < 2:
+        with torch_threads(min(alone, CORES)):
             return [work(job) for job in jobs]
-        threads = min(CORES, _MOST_THREADS)
-        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            return list(pool.map(work, jobs))
+    threads = min(CORES, _MOST_THREADS)
+    with (
+        torch_threads(1),
+        ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool,
+    ):
+        return list(pool.map(work, jobs))

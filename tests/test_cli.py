@@ -39,63 +39,127 @@ def rows(output):
 
 def test_train_then_evaluate_agree_and_the_app_has_the_run(run, book, shared, tmp_path):
     data = shared / "data/surnames_with_splits.csv"
-    trained = json.loads(run("train", data, "--model", "linear", "--set", "epochs=3", "--out", tmp_path / "m", "--json"))
-    assert (trained["model"], trained["test"]["rows"], trained["seconds"] > 0) == ("linear", 1660, True)
+    trained = json.loads(
+        run(
+            "train",
+            data,
+            "--model",
+            "linear",
+            "--set",
+            "epochs=3",
+            "--out",
+            tmp_path / "m",
+            "--json",
+        )
+    )
+    assert (trained["model"], trained["test"]["rows"], trained["seconds"] > 0) == (
+        "linear",
+        1660,
+        True,
+    )
     assert trained["test"].keys() >= {"accuracy", "unseen_accuracy", "top3", "macro_f1", "ece"}
-    assert json.loads(run("evaluate", data, "--model-file", tmp_path / "m", "--json"))["test"] == trained["test"]
-    assert f"{trained['test']['accuracy']:.1%}" in run("evaluate", data, "--model-file", tmp_path / "m")
+    assert (
+        json.loads(run("evaluate", data, "--model-file", tmp_path / "m", "--json"))["test"]
+        == trained["test"]
+    )
+    assert f"{trained['test']['accuracy']:.1%}" in run(
+        "evaluate", data, "--model-file", tmp_path / "m"
+    )
     assert Classifier.load(tmp_path / "m").epochs == 3
     assert [each.name for each in Workspace.owners().runs()] == ["linear 1"]
 
 
 def test_tiny_data_trains_and_has_no_test(run, tmp_path):
-    (tmp_path / "d.csv").write_text("surname,nationality\nWeber,German\nKoch,German\nTanaka,Japanese\n")
+    (tmp_path / "d.csv").write_text(
+        "surname,nationality\nWeber,German\nKoch,German\nTanaka,Japanese\n"
+    )
     assert json.loads(run("train", tmp_path / "d.csv", "--json"))["test"] is None
     assert "not calibrated" in run("train", tmp_path / "d.csv")
 
 
 def test_evaluate_maps_labels_and_reports_the_unknown(run, model_file, tmp_path):
-    (tmp_path / "d.csv").write_text("surname,country\nZubarov,RU\nRossini,Italy\nTanimoto,Nippon\nJensen,DK\n")
-    result = json.loads(run("evaluate", tmp_path / "d.csv", "--model-file", model_file, "--map", "Nippon=japanese", "--json"))
-    assert (result["test"]["rows"], result["test"]["accuracy"], result["unknown_labels"]) == (3, 1, {"DK": 1})
+    (tmp_path / "d.csv").write_text(
+        "surname,country\nZubarov,RU\nRossini,Italy\nTanimoto,Nippon\nJensen,DK\n"
+    )
+    result = json.loads(
+        run(
+            "evaluate",
+            tmp_path / "d.csv",
+            "--model-file",
+            model_file,
+            "--map",
+            "Nippon=japanese",
+            "--json",
+        )
+    )
+    assert (result["test"]["rows"], result["test"]["accuracy"], result["unknown_labels"]) == (
+        3,
+        1,
+        {"DK": 1},
+    )
     assert result["matched_labels"] == {"RU": "Russian", "Italy": "Italian", "Nippon": "Japanese"}
 
 
 def test_predict_returns_every_row_with_its_columns_and_no_formula(run, model_file, tmp_path):
     (tmp_path / "in.csv").write_text("id;surname\n007;Zubarov\n008;\n009;Zubarov\n010;=1+1\n")
-    answers = rows(run("predict", "--input", tmp_path / "in.csv", "--model-file", model_file, "--top", 1))
+    answers = rows(
+        run("predict", "--input", tmp_path / "in.csv", "--model-file", model_file, "--top", 1)
+    )
     assert list(answers[0]) == ["id", "surname", "prediction_1", "probability_1", "note"]
-    assert [(row["id"], row["prediction_1"]) for row in answers] == [("007", "Russian"), ("008", ""), ("009", "Russian"), ("010", "")]
+    assert [(row["id"], row["prediction_1"]) for row in answers] == [
+        ("007", "Russian"),
+        ("008", ""),
+        ("009", "Russian"),
+        ("010", ""),
+    ]
     assert (answers[1]["note"], answers[3]["surname"]) == ("no answer: the input is blank", "'=1+1")
 
 
 @pytest.mark.parametrize("names", [["Zubarov", "", "Name", ""], [""], ["Rossini, Ada"]])
 def test_names_given_as_arguments_all_come_back(run, model_file, names):
-    assert [row["name"] for row in rows(run("predict", *names, "--model-file", model_file))] == names
+    assert [
+        row["name"] for row in rows(run("predict", *names, "--model-file", model_file))
+    ] == names
 
 
 def test_the_builtin_model_answers_a_pipe(ready_home):
     done = command("predict", "--input", "-", input="Nakamura\nИванов\n")
-    assert (done.stderr, rows(done.stdout)[0]["prediction_1"], rows(done.stdout)[1]["name"]) == ("", "Japanese", "Иванов")
+    assert (done.stderr, rows(done.stdout)[0]["prediction_1"], rows(done.stdout)[1]["name"]) == (
+        "",
+        "Japanese",
+        "Иванов",
+    )
 
 
 def test_every_reference_case(run, shared, model_file, subtests):
     for case in json.loads((shared / "inputs/cases.json").read_text("utf-8")):
         path = shared / "inputs" / case["file"]
-        options = [f"--{name.replace('_', '-')}={value}" for name, value in CHOICES.get(path.name, {}).items()]
+        options = [
+            f"--{name.replace('_', '-')}={value}"
+            for name, value in CHOICES.get(path.name, {}).items()
+        ]
         with subtests.test(path.name):
             if case.get("refused"):
                 assert path.name in run("inspect", path, status=2)
             if "rows" in case:
                 found = json.loads(run("inspect", path, "--json", *options))
                 found["classes"] = len(found["classes"])
-                assert all(found[key] == case[key] for key in case.keys() - {"file", "why", "texts"})
+                assert all(
+                    found[key] == case[key] for key in case.keys() - {"file", "why", "texts"}
+                )
                 assert f"{case['rows']:,} rows" in run("inspect", path, *options)
             if "texts" in case:
                 answers = rows(run("predict", "--input", path, "--model-file", model_file))
                 assert [next(iter(row.values())) for row in answers] == case["texts"]
     assert "two classes" in run("train", shared / "inputs/one-class.csv", status=2)
-    assert len(rows(run("predict", "--input", shared / "inputs/blanks.csv", "--model-file", model_file))) == 6
+    assert (
+        len(
+            rows(
+                run("predict", "--input", shared / "inputs/blanks.csv", "--model-file", model_file)
+            )
+        )
+        == 6
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,7 +184,10 @@ def test_every_reference_case(run, shared, model_file, subtests):
 )
 def test_a_mistake_gives_one_line_and_status_2(run, arguments, cause, toy_file, tmp_path):
     (tmp_path / "tie.csv").write_text("surname,b,c\nWeber,x,p\nKoch,x,q\nRossi,y,p\nBruno,y,q\n")
-    message = run(*(word.format(toy=toy_file, tie=tmp_path / "tie.csv") for word in arguments.split()), status=2)
+    message = run(
+        *(word.format(toy=toy_file, tie=tmp_path / "tie.csv") for word in arguments.split()),
+        status=2,
+    )
     assert (cause in message, message.count("\n")) == (True, 1), message
     assert Workspace.owners().runs() == []
 

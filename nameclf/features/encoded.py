@@ -9,6 +9,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 NOTHING, UNKNOWN = 0, 1  # feature numbers with a fixed meaning; real tokens follow
+BLOCK = 1 << 18  # positions worked on at once, where all at once would double the memory
 
 Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nameclf.features.encoded import NOTHING, UNKNOWN, Encoded, Ids
+from nameclf.features.encoded import BLOCK, NOTHING, UNKNOWN, Encoded, Ids
 from nameclf.features.ngrams import Vocabulary, hashed
 from nameclf.features.units import EDGE, Alphabet, Units
 from nameclf.settings import Settings
@@ -112,9 +112,12 @@ class Featurizer:
         return selection
 
     def _selected(self, encoded: Encoded) -> Encoded:
-        if self.selection is None:
-            return encoded
-        return Encoded(self.selection[encoded.ids], encoded.offsets)
+        """In place and a block at a time: the training rows' ids are the largest thing in memory."""
+        if self.selection is not None:
+            for start in range(0, len(encoded.ids), BLOCK):
+                block = encoded.ids[start : start + BLOCK]
+                block[:] = self.selection.take(block)
+        return encoded
 
     def _weighted(self, encoded: Encoded) -> Encoded:
         """Plain counts need no merging of repeats: the network's sum does that."""

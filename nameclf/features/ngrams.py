@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from nameclf.features.encoded import NOTHING, UNKNOWN, Ids
+from nameclf.features.encoded import BLOCK, NOTHING, UNKNOWN, Ids
 from nameclf.features.units import EDGE, FIRST_UNIT, Units
 from nameclf.settings import Settings
 from nameclf.text import mixed
@@ -32,7 +32,7 @@ class _Level:
         """Each key's number, from 1; NOTHING where it is not in the vocabulary."""
         if self._direct is not None:
             return self._direct.take(keys)
-        return self._index.get_indexer(keys).astype(np.int32) + np.int32(1)
+        return np.add(self._index.get_indexer(keys), 1, dtype=np.int32, casting="unsafe")
 
 
 class Vocabulary:
@@ -63,11 +63,14 @@ class Vocabulary:
         prefix, first = ids[:positions], 0
         for n in range(1, settings.ngram_max + 1):
             if n > 1:
-                keys = np.multiply(prefix, self.units, dtype=np.int64)
-                keys += ids[n - 1 : n - 1 + positions]
+                last = ids[n - 1 : n - 1 + positions]
                 if learn:
-                    self._learn_level(keys)
-                prefix = self.levels[n - 2].find(keys)
+                    self._learn_level(self._keys(prefix, last))
+                level = self.levels[n - 2]
+                blocks = [slice(start, start + BLOCK) for start in range(0, positions, BLOCK)]
+                prefix = np.concatenate(
+                    [level.find(self._keys(prefix[b], last[b])) for b in blocks]
+                )
                 first = self.units - 1 if n == 2 else first + len(self.levels[n - 3].keys)
             if n >= settings.ngram_min:
                 found[:, n - settings.ngram_min] = (prefix + np.int32(first)) * (prefix > NOTHING)
@@ -75,8 +78,15 @@ class Vocabulary:
             found[:, -1] = np.where(units.accents[:-1] == UNKNOWN, NOTHING, units.accents[:-1])
         return found
 
+    def _keys(self, prefix: Ids, last: Ids) -> Keys:
+        keys = np.multiply(prefix, self.units, dtype=np.int64)
+        keys += last
+        return keys
+
     def _learn_level(self, keys: Keys) -> None:
-        distinct, counts = np.unique(keys, return_counts=True)
+        keys.sort()  # `np.unique` would copy them first
+        starts = np.append(0, 1 + np.flatnonzero(keys[1:] != keys[:-1]))
+        distinct, counts = keys[starts], np.diff(starts, append=len(keys))
         prefix, last = np.divmod(distinct, self.units)
         if self.levels:  # an n-gram that has reached the end of its text goes no further
             ends = np.append(EDGE, self.levels[-1].keys % self.units)

@@ -38,8 +38,11 @@ class SequenceNetwork(Network):
         inside = (torch.arange(len(states), device=states.device)[:, None] < lengths)[..., None]
         if self.settings.pooling == "max":
             lowered = states + torch.where(inside, 0.0, -torch.inf)
-            # Only the slower form remembers where each maximum stood, which the gradient needs.
-            return lowered.max(0).values if self.training else lowered.amax(0)
+            if not self.training:
+                return lowered.amax(0)
+            # The gradient needs each maximum's place, and pooling finds that far faster than `max`.
+            image = lowered[None].permute(0, 3, 1, 2)  # (1, width, length, texts)
+            return functional.max_pool2d(image, (len(states), 1))[0, :, 0].T
         if self.settings.pooling == "mean":
             return (states * inside).sum(0) / lengths[:, None]
         missing = self.settings.max_length + 1 - len(states)

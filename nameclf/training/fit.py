@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,13 +22,14 @@ from nameclf.model import Member, Model
 from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings
 from nameclf.text import is_prose
-from nameclf.threads import one_thread, side_by_side
+from nameclf.threads import side_by_side, torch_threads
 from nameclf.training.calibration import blend_weights
 from nameclf.training.examples import Examples
 from nameclf.training.history import History, Observer, Progress
 from nameclf.training.loop import Split, run_loop
 
 _MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by
+_WORTH_TWO_THREADS = 1024  # rows in a batch
 _RELATIVE_COST = {"linear": 1, "mlp": 1, "embedding": 2, "cnn": 6, "rnn": 12}
 
 
@@ -58,19 +59,20 @@ def fit_model(
             history.ending = "stopped"
             return None
         try:
-            return _fit_member(settings, len(classes), train, val, history, generator, watch.step)
+            return _fit_member(settings, len(classes), train, val, history, generator, watch)
         except BaseException:
             watch.stopped = True  # the other members' work would be wasted
             raise
 
     jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), strict=True))
+    threads = 2 if plans[0].batch_size >= _WORTH_TWO_THREADS else 1
     with watch.stop_on_interrupt():
-        trained = [each for each in side_by_side(fit_member, jobs) if each]
+        trained = [each for each in side_by_side(fit_member, jobs, threads) if each]
 
     calibrated = plans[0].calibrate and len(val) > 0
     weights = [1 / len(trained)] * len(trained)
     if calibrated:
-        with one_thread():
+        with torch_threads(1):
             weights = blend_weights([each.best_scores for each in trained], val)
     members = [replace(each.member, weight=w) for each, w in zip(trained, weights, strict=True)]
     model = Model(
@@ -111,9 +113,10 @@ def _fit_member(
     val: Examples,
     history: History,
     rng: np.random.Generator,
-    should_stop: Callable[[], bool],
+    watch: "_Watch",
 ) -> _Trained:
-    featurizer, encoded = Featurizer.learn(settings, train.texts)
+    with watch.turn:  # this takes the most memory, so members take turns
+        featurizer, encoded = Featurizer.learn(settings, train.texts)
     if encoded.ids.max(initial=0) <= UNKNOWN:
         raise SettingError(
             "These settings leave no token to learn from. "
@@ -127,10 +130,12 @@ def _fit_member(
 
     def split(examples: Examples, encoded: Encoded) -> Split:
         weights = examples.weights * by_class[examples.labels].astype(np.float32)
-        return Split(encoded, torch.from_numpy(examples.labels), torch.from_numpy(weights))
+        return Split(
+            encoded, torch.from_numpy(examples.labels), torch.from_numpy(weights), settings.loss
+        )
 
     held_out = split(val, featurizer.encode(val.texts)) if len(val) else None
-    best_scores, guesses = run_loop(network, split(train, encoded), held_out, history, should_stop)
+    best_scores, guesses = run_loop(network, split(train, encoded), held_out, history, watch.step)
     notes = [vectors.coverage(encoded)] if vectors else []
     if history.ending == "diverged":
         notes.append(
@@ -148,7 +153,7 @@ class _Watch:
         self.costs = [_RELATIVE_COST[settings.network] for settings in plans]
         self.observer = observer
         self.stopped = False
-        self.lock = threading.Lock()
+        self.lock, self.turn = threading.Lock(), threading.Lock()
 
     def step(self) -> bool:
         if self.observer:

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn import functional
 
 from nameclf.errors import TrainingError
 from nameclf.features.encoded import Encoded
@@ -16,6 +15,7 @@ from nameclf.networks import Network
 from nameclf.networks.inference import infer
 from nameclf.training.examples import Rows, batches, sample
 from nameclf.training.history import Ending, Epoch, History
+from nameclf.training.losses import LOSSES
 from nameclf.training.optimizer import Optimizer
 
 _HOPELESS_LOSS = 1000  # blind guessing among a thousand classes scores 7
@@ -28,16 +28,17 @@ class Split:
     encoded: Encoded
     labels: Tensor
     weights: Tensor  # of each row in the loss
+    criterion: str
 
     def take(self, rows: Rows) -> "Split":
         index = torch.from_numpy(rows)
-        return Split(self.encoded.take(rows), self.labels[index], self.weights[index])
+        return Split(
+            self.encoded.take(rows), self.labels[index], self.weights[index], self.criterion
+        )
 
     def loss(self, scores: Tensor) -> Tensor:
         labels, weights = self.labels.to(scores.device), self.weights.to(scores.device)
-        return functional.cross_entropy(scores, labels, reduction="none") @ (
-            weights / weights.sum()
-        )
+        return LOSSES[self.criterion](scores, labels) @ (weights / weights.sum())
 
     def measure(self, scores: Tensor) -> tuple[float, float]:
         """Loss and accuracy."""
@@ -61,7 +62,7 @@ def run_loop(
     chances: NDArray[np.float64] | None = None
     if settings.balance == "sampling":  # the weights act through the draw instead of the loss
         chances = train.weights.double().numpy()
-        train = Split(train.encoded, train.labels, torch.ones_like(train.weights))
+        train = replace(train, weights=torch.ones_like(train.weights))
     history.weights = sum(weight.numel() for weight in network.parameters())
     history.steps_per_epoch = math.ceil(len(train.labels) / settings.batch_size)
     history.planned_steps = settings.epochs * history.steps_per_epoch

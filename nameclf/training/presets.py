@@ -3,7 +3,7 @@
 import difflib
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from nameclf.errors import SettingError
@@ -20,10 +20,11 @@ class Shape:
     rows: int
     classes: int
     is_prose: bool
+    is_full_names: bool  # of several words each
 
     @classmethod
     def of(cls, texts: Sequence[str], classes: int) -> Self:
-        return cls(len(texts), classes, is_prose(texts))
+        return cls(len(texts), classes, is_prose(texts), is_prose(texts, words=2))
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> V
 def _bag(shape: Shape, network: str) -> Values:
     values = _ours(shape, network, letters=(4, 5), words=2)
     if shape.is_prose:
-        return values | {"weighting": "tfidf"}
+        return values | {"weighting": "tfidf", "loss": "hinge"}
     # With plenty of rows the long n-grams are well known, and the short ones only add work.
     return values | {"ngram_min": 1 + (_scarcity(shape) < 0.5) + (_scarcity(shape) < 0.2)}
 
@@ -75,22 +76,18 @@ def _bag(shape: Shape, network: str) -> Values:
 def _linear(shape: Shape) -> Values:
     values = _bag(shape, "linear") | {"max_features": min(1_000_000, 40_000_000 // shape.classes)}
     if shape.is_prose:
-        boost = round(150 * shape.classes**0.6, -1)  # each class's share of a step is smaller
-        return values | _length(shape, 512, 7) | {"table_boost": boost, "token_dropout": 0.3}
+        return values | _length(shape, 512, 6) | {"table_boost": 400, "token_dropout": 0.3}
     return values | _length(shape, 512, 5) | {"table_boost": 300}
 
 
 def _mlp(shape: Shape) -> Values:
     values = _bag(shape, "mlp")
     if shape.is_prose:
-        return (
-            values
-            | _length(shape, 256, 8)
-            | {"width": 32, "table_boost": 100, "token_dropout": 0.5}
-        )
+        values |= {"width": 64, "learning_rate": 0.003, "table_boost": 400, "token_dropout": 0.3}
+        return values | _length(shape, 256, 7) | {"max_features": 300_000}
     values |= _length(shape, 256, 10) | _noise(shape, dropout=0.4, token_dropout=0.35)
     if _scarcity(shape) < 0.2:
-        return values | {"width": 64, "learning_rate": 0.02, "table_boost": 100}
+        return values | {"width": 96, "learning_rate": 0.02, "table_boost": 60, "min_count": 3}
     return values | {"width": 128, "table_boost": 250}
 
 
@@ -103,21 +100,29 @@ def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any)
             | {"table_boost": 100, "dropout": 0.3, "token_dropout": 0.3, "width": 64}
             | _length(shape, 64, 6)
         )
+    values |= more
     if _scarcity(shape) > 0.5:  # the table is small, so Adam can afford to update all of it
-        values["optimizer"] = "adam"
-    return values | more | {"table_boost": 50}
+        return values | {"optimizer": "adam"}
+    return values | {
+        "epochs": min(values["epochs"], max(2, 1_000_000 // shape.rows)),
+        "learning_rate": 0.005,
+        "table_boost": 160,
+    }
 
 
 def _rnn(shape: Shape) -> Values:
-    values = _length(shape, 128, 10) | _noise(shape, dropout=0.3, token_dropout=0.15)
+    values = _length(shape, 128, 12) | _noise(shape, dropout=0.3, token_dropout=0.25)
     return _sequence(
-        shape, "rnn", (2, 4), width=80, embedding_width=48, learning_rate=0.015, **values
+        shape, "rnn", (2, 4), width=64, embedding_width=48, learning_rate=0.015, **values
     )
 
 
 def _cnn(shape: Shape) -> Values:
     values = _length(shape, 128, 16) | _noise(shape, dropout=0.5, token_dropout=0.05)
-    return _sequence(shape, "cnn", (1, 4), width=384, embedding_width=24, kernel=4, **values)
+    values |= {"width": 384, "embedding_width": 24, "kernel": 4}
+    if _scarcity(shape) < 0.75:  # longer n-grams take over part of the filters' work
+        values |= {"width": 192, "embedding_width": 48, "kernel": 3}
+    return _sequence(shape, "cnn", (1, 4), **values)
 
 
 def _embedding(shape: Shape) -> Values:
@@ -128,18 +133,21 @@ def _embedding(shape: Shape) -> Values:
 
 
 def _ensemble(shape: Shape) -> list[Values]:
-    """A blend gains most from members that differ, so here the RNN reads single letters."""
-    rnn = _rnn(shape)
+    """The members spend more than they would alone, and a blend gains most from ones that differ."""
+    rnn, mlp = _rnn(shape), _mlp(shape)
     if not shape.is_prose and _scarcity(shape) >= 0.75:
-        rnn |= {
-            "ngram_max": 1,
-            "width": 128,
-            "embedding_width": 32,
-            "learning_rate": 0.02,
-            "weight_decay": 0.1,
-        }
-        rnn |= _length(shape, 128, 16) | _noise(shape, dropout=0.5, token_dropout=0.05)
-    return [rnn, _cnn(shape), _mlp(shape)]
+        rnn |= {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
+        rnn |= {"learning_rate": 0.02} | _length(shape, 128, 16)
+        rnn |= _noise(shape, dropout=0.5, token_dropout=0.05)
+    if not shape.is_prose and _scarcity(shape) < 0.2:
+        rnn["epochs"] = 1
+        mlp |= {"token_dropout": 0.25, "epochs": mlp["epochs"] + 1, "patience": 0}
+    if (
+        shape.is_full_names and not shape.is_prose
+    ):  # a whole given name or surname says more than its parts
+        words = {"unit": "words", "ngram_min": 1, "ngram_max": 2, "min_count": 2, "width": 64}
+        return [rnn, _cnn(shape), _mlp(shape) | words, mlp]
+    return [rnn, _cnn(shape), mlp]
 
 
 def _fixed(*parts: Values) -> Callable[[Shape], list[Values]]:
@@ -156,11 +164,12 @@ _TAUGHT_MLP = _TAUGHT | {
     "network": "mlp", "weighting": "presence", "min_count": 2, "width": 300,
     "balance": "weights", "shuffle": False, "batch_size": 64, "epochs": 100,
 }  # fmt: skip
-# The tutorial takes one name at a time at a rate of 0.001; a batch of 32 takes their 32 steps at once.
+# The tutorial takes one name at a time at a rate of 0.001. A batch of 32 gets half of their
+# 32 steps, since the whole, taken at once, makes a plain RNN unstable.
 _TAUGHT_RNN = _TAUGHT | {
     "network": "rnn", "accents": "fold", "fold_case": False, "max_length": 64,
     "embedding_width": 0, "cell": "plain", "directions": 1, "width": 128, "pooling": "last",
-    "optimizer": "sgd", "learning_rate": 0.032, "momentum": 0.9, "batch_size": 32,
+    "optimizer": "sgd", "learning_rate": 0.016, "momentum": 0.9, "batch_size": 32,
     "balance": "sampling",
 }  # fmt: skip
 _TAUGHT_BOW = _TAUGHT | {
@@ -289,7 +298,7 @@ def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Setting
     chosen = {name: checked(name, value) for name, value in chosen.items() if value is not None}
     rows = min(shape.rows, chosen.get("max_rows") or shape.rows)
     by_word = chosen["unit"] == "words" if "unit" in chosen else shape.is_prose
-    members = preset(model).members(Shape(max(1, rows), shape.classes, by_word))
+    members = preset(model).members(replace(shape, rows=max(1, rows), is_prose=by_word))
     if shape.is_prose and not by_word:  # sentences read by the letter need far more positions
         members = [m | {"max_length": 8 * m.get("max_length", 0)} for m in members]
     # Balancing is meant to show in the answers, so it is not undone unless that is asked for.

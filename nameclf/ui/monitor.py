@@ -14,7 +14,7 @@ from nameclf.ui.widgets import chart, download, next_step
 from nameclf.workspace import results
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.jobs import QUEUE
-from nameclf.workspace.runs import Run
+from nameclf.workspace.runs import MODEL, Run
 
 _TOO_QUICK = 2.0  # seconds
 _REPLAY = 4.0
@@ -175,4 +175,4 @@ def _outcome(session: Session, run: Run) -> None:
 
 def download_model(run: Run) -> None:
     help = "One file, for the command line, Python or another copy of this app."
-    download("Download the model", run.classifier().to_bytes, run.name, ".nameclf", help=help)
+    download("Download the model", (run.folder / MODEL).read_bytes, run.name, ".nameclf", help=help)

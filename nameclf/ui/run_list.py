@@ -1,6 +1,7 @@
 """Many runs: queue several, watch their curves together, list them, and look after them."""
 
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import PurePath
 
 import pandas as pd
@@ -51,15 +52,19 @@ def queue_presets(session: Session) -> None:
 
 
 def shared_curves(session: Session) -> None:
-    """The newest runs on one data set: curves on different rows would not be comparable."""
+    """The newest runs on one data set and its edits: curves on other rows would not be comparable."""
     alive = [run for run in session.own_runs if run.result is None]
     lead = alive[0] if alive else session.run
     runs = [
-        run
-        for run in (*alive, *session.runs.values())
-        if run == lead or (run.data and run.data == lead.data)
+        run for run in (*alive, *session.runs.values()) if run == lead or _same_origin(run, lead)
     ]
     st.fragment(_curves, run_every=0.5 if alive else None)(runs[:_MOST_CURVES], alive)
+
+
+def _same_origin(run: Run, other: Run) -> bool:
+    with suppress(NameclfError):
+        return bool(run.data and other.data and run.data.original == other.data.original)
+    return False
 
 
 def _curves(runs: list[Run], alive: list[Run]) -> None:
@@ -83,7 +88,9 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
                 f"Validation {score} of each run by epoch",
                 f"runs-{score}",
             )
-    st.caption("The newest runs on one data set, scored on its validation rows after each epoch.")
+    st.caption(
+        "The newest runs on one data set, each scored on its validation rows after every epoch."
+    )
     for run in reversed(alive):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             waiting = f": number {place} in the queue" if (place := QUEUE.place(run)) else ""

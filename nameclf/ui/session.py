@@ -25,6 +25,7 @@ class Session:
     workspace: Workspace
     is_owner: bool
     builtin: Run
+    choices: dict[str, str]  # each browser tab has its own, starting from those last made in any
 
     @cached_property
     def own_runs(self) -> list[Run]:
@@ -48,27 +49,19 @@ class Session:
 
     @property
     def run(self) -> Run:
-        return self.runs.get(self._choices["run"]) or next(iter(self.runs.values()))
+        return self.runs.get(self.choices["run"]) or next(iter(self.runs.values()))
 
     @property
     def data(self) -> StoredData:
-        return self.datasets.get(self._choices["data"]) or next(iter(self.datasets.values()))
+        return self.datasets.get(self.choices["data"]) or next(iter(self.datasets.values()))
 
     @property
     def pending(self) -> Run | None:
         """The run last started, until it is done and becomes the current one."""
-        return next((run for run in self.own_runs if run.id == self._choices["pending"]), None)
-
-    @property
-    def _choices(self) -> dict[str, str]:
-        """Each tab has its own, starting from those last made in any."""
-        if "choices" not in st.session_state:
-            state = self.workspace.state()
-            st.session_state["choices"] = {name: str(state.get(name, "")) for name in _CHOICES}
-        return st.session_state["choices"]
+        return next((run for run in self.own_runs if run.id == self.choices["pending"]), None)
 
     def choose(self, **choices: str) -> None:
-        self._choices.update(choices)
+        self.choices.update(choices)
         self.workspace.remember(**choices)
 
     def owns(self, run: Run) -> bool:
@@ -93,12 +86,14 @@ class Session:
 def begin(builtin: Run) -> Session:
     cookies = st.context.cookies
     token, secret = cookies.get(OWNER_COOKIE), cookies.get(VISITOR_COOKIE)
-    if isinstance(token, str) and access.is_owner(token):
-        session = Session(Workspace.owners(), True, builtin)
-    else:
-        if not isinstance(secret, str):  # cookies are off: private still, but only for this tab
-            secret = st.session_state.setdefault("secret", secrets.token_hex(24))
-        session = Session(access.visitors(secret), False, builtin)
+    is_owner = isinstance(token, str) and access.is_owner(token)
+    if not isinstance(secret, str):  # cookies are off: private still, but only for this tab
+        secret = st.session_state.setdefault("secret", secrets.token_hex(24))
+    workspace = Workspace.owners() if is_owner else access.visitors(secret)
+    if "choices" not in st.session_state:
+        state = workspace.state()
+        st.session_state["choices"] = {name: str(state.get(name, "")) for name in _CHOICES}
+    session = Session(workspace, is_owner, builtin, st.session_state["choices"])
     if session.pending and session.pending.state == "done":
         session.choose(run=session.pending.id, pending="")
     st.session_state["session"] = session

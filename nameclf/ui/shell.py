@@ -6,7 +6,7 @@ from concurrent.futures import wait
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from nameclf.home import ASSETS
+from nameclf.home import ASSETS, page_file
 from nameclf.ui import session as sessions
 from nameclf.ui.room import workspace_menu
 from nameclf.ui.session import Session
@@ -78,4 +78,4 @@ def _still_training(run: Run) -> None:
     if Run(run.folder).result is not None:
         st.rerun()
     fraction = (run.progress() or {}).get("fraction", 0)
-    st.page_link("pages/train.py", label=f"Training, {fraction:.0%}", icon="spinner")
+    st.page_link(page_file("train"), label=f"Training, {fraction:.0%}", icon="spinner")

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from nameclf.data import to_csv
+from nameclf.home import page_file
 from nameclf.ui.text import file_stem, problems
 
 _MOST_ROWS = 2000  # sent to the browser; a download has them all
@@ -115,5 +116,5 @@ def heading(question: str, line: str = "") -> None:
 
 def next_step(page: str, label: str) -> None:
     st.page_link(
-        f"pages/{page}.py", label=label, icon=":material/arrow_forward:", icon_position="right"
+        page_file(page), label=label, icon=":material/arrow_forward:", icon_position="right"
     )

@@ -17,7 +17,11 @@ from nameclf.workspace.store import Workspace
 
 NAME = "built-in"
 MODEL = "mlp"
-SETTINGS = {"balance": "sampling"}
+# Chosen on the world set's validation rows. It is trained once, so it can afford to be thorough.
+SETTINGS = {
+    "balance": "sampling", "ngram_min": 1, "min_count": 1, "width": 192, "epochs": 12,
+    "patience": 0, "dropout": 0.3, "token_dropout": 0.4, "table_boost": 120,
+}  # fmt: skip
 
 _PACKAGE = Path(__file__).parents[1]
 _MAKERS = ("data/world", "features", "networks", "training")

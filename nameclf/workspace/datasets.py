@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
@@ -19,7 +19,7 @@ from nameclf.workspace.records import Record, new_folder, read_record, remove, w
 RECORD = "data.json"
 _TABLES = ("rows", "extras", "skipped")
 _FACTS = ("name", "text_column", "label_column", "split_source", "notes", "changes")
-_SUMMARY = ("digest", "rows", "train_rows", "classes", "is_prose", "previous", "edited_test_rows")
+_SUMMARY = ("digest", "rows", "shape", "previous", "edited_test_rows")
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,7 @@ class StoredData:
         record = {fact: getattr(data, fact) for fact in _FACTS} | {
             "digest": digest,
             "rows": len(data),
-            "train_rows": int((data.rows["split"] == "train").sum()),
-            "classes": len(data.class_counts),
-            "is_prose": data.is_prose,
+            "shape": asdict(Shape.of(data.split("train").texts, len(data.class_counts))),
             "previous": previous.id if previous and previous.folder.parent == parent else None,
             "edited_test_rows": _edited_test_rows(previous, data) if previous else [],
         }
@@ -76,8 +74,15 @@ class StoredData:
         return type(self)(earlier) if (earlier / RECORD).exists() else None
 
     @property
+    def original(self) -> Self:
+        version = self
+        while earlier := version.previous:
+            version = earlier
+        return version
+
+    @property
     def shape(self) -> Shape:
-        return Shape(self.record["train_rows"], self.record["classes"], self.record["is_prose"])
+        return Shape(**self.record["shape"])
 
     def same_as(self, other: "StoredData") -> bool:
         with suppress(StorageError):

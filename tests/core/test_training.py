@@ -108,7 +108,10 @@ def test_balancing_finds_more_of_a_small_class_and_evenness_undoes_it(balance):
         ).mean()
 
     balanced = Classifier("linear", ngram_max=2, balance=balance).fit(load_dataset(frame))
-    assert share_called_small(Classifier("linear", ngram_max=2).fit(load_dataset(frame))) < 0.1
+    assert (
+        share_called_small(Classifier("linear", ngram_max=2, evenness=0).fit(load_dataset(frame)))
+        < 0.1
+    )
     assert share_called_small(balanced) > 0.5
     assert share_called_small(balanced.with_evenness(0)) < 0.1
 

@@ -57,7 +57,7 @@ def test_all_spellings_of_a_name_are_on_one_side(run):
     assert rows.groupby("group")["split"].nunique().max() == 1
     assert rows.groupby("form")["group"].nunique().max() == 1
     assert rows[rows["text"].isin(["Kim", "김"])]["group"].nunique() == 1
-    assert set(data.split("test").class_counts) >= set(origins()) - {"Korean"}
+    assert set(data.split("test").class_counts) == set(origins())
 
 
 def test_a_long_list_is_no_prior_and_a_common_name_weighs_more(run):

@@ -38,7 +38,9 @@ def ended(run):
 
 
 def under_way(run):
-    return until(lambda: any(history["epochs"] for history in (run.progress() or {}).get("histories", [])))
+    return until(
+        lambda: any(history["epochs"] for history in (run.progress() or {}).get("histories", []))
+    )
 
 
 def idle_worker(queue):
@@ -56,7 +58,9 @@ def test_two_runs_at_once_give_the_numbers_of_each_alone(submit, toy):
 
 def test_the_queue_is_bounded_shows_ones_place_and_stops_cleanly(queue, submit, tmp_path):
     idle_worker(queue)
-    visitor = Workspace(tmp_path / "visitor", Limits(seconds=300, weights=10**7, megabytes=99, runs=4))
+    visitor = Workspace(
+        tmp_path / "visitor", Limits(seconds=300, weights=10**7, megabytes=99, runs=4)
+    )
     runs = [submit(workspace=visitor, **ENDLESS) for _ in range(4)]
     assert [queue.place(run) for run in runs] == [None, None, 1, 2]
     with pytest.raises(QueueFull, match="4 runs"):
@@ -90,7 +94,9 @@ def test_a_disk_that_fills_in_mid_save(queue, submit):
     run = ended(submit())
     worker.rlimit(psutil.RLIMIT_FSIZE, before)
     assert "Could not write" in run.result["error"]
-    assert [path.name for path in run.folder.iterdir() if path.suffix in (".part", ".nameclf")] == []
+    assert [
+        path.name for path in run.folder.iterdir() if path.suffix in (".part", ".nameclf")
+    ] == []
     assert ended(submit()).state == "done"
 
 

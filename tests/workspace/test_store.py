@@ -62,7 +62,13 @@ def test_data_that_a_run_needs_is_not_deleted(workspace, toy):
 
 @pytest.mark.parametrize("file", ["run.json", "result.json"])
 @pytest.mark.parametrize(
-    ("content", "cause"), [("", "damaged"), ("[]", "damaged"), ('{"version": 1}', "damaged"), ('{"version": 2}', "newer")]
+    ("content", "cause"),
+    [
+        ("", "damaged"),
+        ("[]", "damaged"),
+        ('{"version": 1}', "damaged"),
+        ('{"version": 2}', "newer"),
+    ],
 )
 def test_one_bad_run_does_not_take_down_the_list(workspace, toy, file, content, cause):
     bad, _ = (trained(workspace, workspace.add_data(toy)) for _ in range(2))
@@ -84,12 +90,17 @@ def test_many_writers_at_once_lose_nothing(workspace, toy):
     stored = workspace.add_data(toy)
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda _: trained(Workspace.owners(), stored), range(6)))
-    assert sorted(run.name for run in workspace.runs() if run.state == "done") == [f"linear {n}" for n in range(1, 7)]
+    assert sorted(run.name for run in workspace.runs() if run.state == "done") == [
+        f"linear {n}" for n in range(1, 7)
+    ]
 
 
 def test_a_visitors_limits(tmp_path, toy):
     def visitor(**limits):
-        return Workspace(tmp_path / str(limits), Limits(**{"seconds": 99, "weights": 10**6, "megabytes": 9, "runs": 2} | limits))
+        return Workspace(
+            tmp_path / str(limits),
+            Limits(**{"seconds": 99, "weights": 10**6, "megabytes": 9, "runs": 2} | limits),
+        )
 
     hurried, cramped, full = visitor(seconds=0), visitor(weights=100), visitor(megabytes=0.005)
     assert "stopped at the limit" in trained(hurried, hurried.add_data(toy)).result["notes"][0]
@@ -157,7 +168,9 @@ def test_the_samples_of_format_1_open_whole(home):
     expected = json.loads((samples / "expected.json").read_text("utf-8"))
     for name, probabilities in expected["models"].items():
         classifier = Classifier.load(samples / name)
-        assert classifier.predict_proba(expected["texts"]).ravel() == pytest.approx(probabilities, abs=1e-5)
+        assert classifier.predict_proba(expected["texts"]).ravel() == pytest.approx(
+            probabilities, abs=1e-5
+        )
         assert classifier.trained.familiarity.seen(expected["texts"]).tolist() == expected["seen"]
     shutil.copytree(samples / "workspace", home / "workspace")
     (run,) = Workspace.owners().runs()

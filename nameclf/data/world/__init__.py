@@ -17,12 +17,13 @@ from nameclf.data.world.spellings import as_typed, feminine, is_latin, romanised
 from nameclf.text import normalize
 
 OWN = "model-labelled"
-_RANKED = 150  # the lists follow frequency about this far; these names are never held out
+_RANKED = 150  # the lists follow frequency about this far
 _HELD_OUT = {"val": 0.04, "test": 0.04}
 _MOST_FROM_PACKAGES = 1500  # names per origin
-_PACKAGE_SHARE = 0.3  # of an origin's weight, at most
+_MOST_TAIL_WEIGHT = 24  # beside 14 for the ranked names
+_MOST_PACKAGE_WEIGHT = 7
 _NATIVE_SCRIPT_SHARE = 0.15  # a script nearly gives its origin away, so it needs little
-_POPULATION_LEAN = 0.3
+_POPULATION_LEAN = 0.45
 _FEMININE_WEIGHT = 0.4
 _VARIANT_WEIGHT = 0.5
 _DOUBLED = {"Spanish": " ", "Portuguese": " ", "English": "-", "French": "-", "German": "-"}
@@ -33,7 +34,7 @@ class _Entry(NamedTuple):
     spellings: list[str]
     weight: float
     source: str
-    common: bool = False
+    common: bool = False  # and so never held out
 
 
 def world() -> Dataset:
@@ -71,7 +72,7 @@ def world() -> Dataset:
         notes=(
             "Assembled from this project's model-labelled lists and those of Faker and Mimesis.",
             "Each origin has about the same total weight, and its common names weigh most.",
-            f"Each origin's {_RANKED} commonest names are always in train, so the test rows are "
+            "Each origin's commonest names are always in train, so the test rows are "
             "rarer, harder names. All spellings of a name are on one side.",
         ),
     )
@@ -82,8 +83,12 @@ def _rank_weight(rank: int) -> float:
 
 
 def _own_entries(origin: str, names: list[list[str]]) -> Iterator[_Entry]:
+    # A long tail shares a fixed total, or it would dilute its list's common names.
+    tail = sum(map(_rank_weight, range(_RANKED, len(names))))
+    thinning = min(1, _MOST_TAIL_WEIGHT / max(tail, 1))
     for rank, spellings in enumerate(names):
-        yield _Entry(origin, spellings, _rank_weight(rank), OWN, common=rank < _RANKED)
+        weight = _rank_weight(rank) * (1 if rank < _RANKED else thinning)
+        yield _Entry(origin, spellings, weight, OWN, common=rank < min(_RANKED, len(names) // 2))
     if joint := _DOUBLED.get(origin):
         for first, second in pairwise(names[:60]):
             yield _Entry(
@@ -98,8 +103,7 @@ def _package_entries(origin: str, listed: set[str]) -> list[_Entry]:
     forms = normalize([name[0] for name in spellings])
     new = [name for name, form in zip(spellings, forms, strict=True) if form not in listed]
     kept = np.unique(np.linspace(0, len(new) - 1, min(len(new), _MOST_FROM_PACKAGES), dtype=int))
-    own_weight = sum(map(_rank_weight, range(400)))
-    weight = min(_rank_weight(1000), _PACKAGE_SHARE * own_weight / max(1, len(kept)))
+    weight = min(_rank_weight(1000), _MOST_PACKAGE_WEIGHT / max(1, len(kept)))
     return [_Entry(origin, new[i], weight, packages[new[i][-1]]) for i in kept]
 
 
