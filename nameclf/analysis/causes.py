@@ -25,7 +25,11 @@ def causes(
         said.append(f"Training had only {own:,} {true} rows to learn from.")
     # Commoner in the other class as a share of its rows, not merely because that class is larger.
     typical = telltales["train_predicted"] * own > 1.5 * telltales["train_true"] * other
-    misleading = telltales[typical & (telltales["train_predicted"] >= 5)]
+    misleading = telltales[
+        typical
+        & (telltales["train_predicted"] >= 5)
+        & (telltales["in_cell"] >= max(0.2, 3 / max(len(kinds), 1)))
+    ]
     for token in misleading.head(1).itertuples():
         said.append(
             f"{token.in_cell:.0%} of them have {_in_words(token.token)}, which training saw in "

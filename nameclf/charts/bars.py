@@ -43,11 +43,10 @@ def bars(
     row = 24 if len(series) == 1 or layout.get("barmode") == "overlay" else 34
     return figure(
         traces,
-        80 + row * len(labels),
+        (90 if len(series) == 1 else 125) + row * len(labels),
         xaxis=title(axis) | {"showgrid": True} | (PERCENT if digits.endswith("%") else {}),
         yaxis=downwards(labels),
-        showlegend=len(series) > 1,
-        **layout,
+        **{"showlegend": len(series) > 1} | layout,
     )
 
 
@@ -57,7 +56,7 @@ def class_sizes(classes: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
         "rows": (classes["rows"], [translucent(hue, 0.3) for hue in hues]),
         "distinct": (classes["distinct"], hues),
     }
-    return bars(classes["label"].tolist(), series, "Rows", barmode="overlay")
+    return bars(classes["label"].tolist(), series, "Rows", barmode="overlay", showlegend=False)
 
 
 def columns(labels: Sequence[Any], values: Sequence[float], across: str, up: str) -> go.Figure:

@@ -58,7 +58,7 @@ def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> V
     """`letters` are the longest n-grams for little data and for much."""
     values = {"network": network, "optimizer": "sparse", "learning_rate": 0.01}
     # Guarding against memorising also makes a model shy of small classes, which this offsets.
-    values |= _noise(shape, evenness=0.2)
+    values |= _noise(shape, evenness=0.15)
     values["min_count"] = 1 if shape.rows < 2000 else 2 if shape.rows < 200_000 else 5
     if shape.is_prose:
         return values | {"unit": "words", "ngram_max": words, "marks": False}
@@ -138,7 +138,7 @@ def _ensemble(shape: Shape) -> list[Values]:
     if not shape.is_prose and _scarcity(shape) >= 0.75:
         rnn |= {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
         rnn |= {"learning_rate": 0.02} | _length(shape, 128, 16)
-        rnn |= _noise(shape, dropout=0.5, token_dropout=0.05)
+        rnn |= _noise(shape, dropout=0.5, token_dropout=0.05, evenness=0.25)
     if not shape.is_prose and _scarcity(shape) < 0.2:
         rnn["epochs"] = 1
         mlp |= {"token_dropout": 0.25, "epochs": mlp["epochs"] + 1, "patience": 0}
@@ -302,5 +302,7 @@ def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Setting
     if shape.is_prose and not by_word:  # sentences read by the letter need far more positions
         members = [m | {"max_length": 8 * m.get("max_length", 0)} for m in members]
     # Balancing is meant to show in the answers, so it is not undone unless that is asked for.
-    balanced = {"evenness": 1.0} if (members[0] | chosen).get("balance", "none") != "none" else {}
+    balanced: Values = (
+        {"evenness": 1.0} if (members[0] | chosen).get("balance", "none") != "none" else {}
+    )
     return [Settings(**values | balanced | chosen) for values in members]

@@ -31,7 +31,7 @@ def evenness_slider(session: Session, run: Run) -> float:
         "How often to expect each class",
         sorted({step / 20 for step in range(21)} | {saved}),
         saved,
-        format_func=lambda value: ends.get(value, f"{value:.0%} of the way"),
+        format_func=lambda value: ends.get(value, f"{value:.0%} towards all equal"),
         key=f"evenness-{run.id}",
         width=420,
         help="Towards equal, small classes are found more often and large ones less. No retraining is needed.",

@@ -57,7 +57,7 @@ class Explorer:
                 whole,
                 labels,
                 as_shares,
-                state,
+                "errors-matrix",
                 cell,
                 lambda new: st.session_state.update({state: new}),
             )
@@ -99,7 +99,7 @@ class Explorer:
             )
         )
         self._list(inside, "cell", most_visible=6)
-        if len(found):
+        if len(found) and p.cell(true, true).any():
             caption = "What sets these rows apart from the ones classified correctly."
             doubt = "" if found["sure"].any() else " With so few rows, these may be chance."
             chart(bars.telltales(found.head(6)), caption, "telltales", caption + doubt)
@@ -222,7 +222,7 @@ class Explorer:
             download_table("Download the list", lambda: rows, "likely label errors")
 
     def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
-        rows = self.p.table(keep, _MOST_LISTED)
+        rows = self.p.table(keep, _MOST_LISTED).drop(columns="predicted")  # the ranking has it
         self._open(
             table(
                 rows,

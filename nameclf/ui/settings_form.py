@@ -29,7 +29,7 @@ class SettingsForm:
             PRESETS,
             format_func=lambda name: PRESETS[name].title,
             key="model",
-            width=250,
+            width=220,
             help="Ours come first. The textbook ones are the tutorials' recipes, as taught.",
             persist_state="session",
         )
@@ -45,7 +45,7 @@ class SettingsForm:
         )
         with self.row:
             for name in self.front:
-                self._widget(name, width=140)
+                self._widget(name, width=110 if name in _FOR_RNN else 135)
         st.caption(PRESETS[self.model].about)
         if (more := st.expander("More settings", key="more_settings", on_change="rerun")).open:
             with more:
@@ -75,7 +75,7 @@ class SettingsForm:
 
         def group(title: str) -> None:
             with st.grid(4, min_column_width=170, vertical_alignment="bottom"):
-                for name, rule in RULES.items():
+                for name, rule in sorted(RULES.items(), key=lambda item: KINDS[item[0]] is bool):
                     applies = not rule.networks or networks & set(rule.networks)
                     if rule.group == title and applies and name not in self.front + _NOT_OFFERED:
                         self._widget(name)

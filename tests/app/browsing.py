@@ -26,7 +26,7 @@ HEADINGS = {
 }
 APP = (sys.executable, "-m", "nameclf", "app", "--no-browser")
 SHARE = ("--share", "--address", "127.0.0.1")
-PATIENCE = int(os.environ.get("PAT", 90_000))  # milliseconds
+PATIENCE = 90_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
@@ -119,7 +119,7 @@ class Tab:
     def button(self, name):
         """Without regard to the icon, whose name is part of the button's."""
         return (
-            self.page.get_by_role("button")
+            self.page.locator("button, summary")
             .filter(has=self.page.get_by_text(name, exact=True))
             .filter(visible=True)
         )
@@ -192,9 +192,7 @@ class Tab:
         )
 
     def click_cell(self, true, predicted):
-        x, y = self.cell(true, predicted)
-        self.page.mouse.move(x - 1, y)
-        self.page.mouse.click(x, y, delay=60)
+        self.page.mouse.click(*self.cell(true, predicted))
         return self.settle()
 
     def click_first_row(self):

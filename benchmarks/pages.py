@@ -1,0 +1,226 @@
+"""The app in a real browser, beside a bare Streamlit page with the same server settings."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.harness import BOOK, NANA, Row, apart, race, timed
+from nameclf.home import home
+from tests.app.browsing import HEADINGS, LAUNCH, Server, person
+from tests.helpers import command
+
+BARE = (
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    Path(__file__).with_name("bare.py"),
+    "--server.headless=true",
+)
+NAMES = (
+    "Okafor",
+    "Lindgren",
+    "Petrova",
+    "Takahashi",
+    "Moreau",
+    "Kowalski",
+    "Haddad",
+    "Novak",
+    "Murphy",
+)
+
+# From the event to the first frame after the script has ended and every chart has been drawn.
+_STOPWATCH = """([event, selector, text]) => {
+    window.roundTrip = new Promise(done => addEventListener(event, () => {
+        const start = performance.now();
+        const look = () => {
+            const idle = document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning';
+            const shown = [...document.querySelectorAll(selector)].some(each => each.textContent.includes(text));
+            const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
+            const drawn = charts.length && charts.every(chart => chart.querySelector('.main-svg'));
+            if (idle && shown && drawn) done((performance.now() - start) / 1000); else requestAnimationFrame(look);
+        };
+        look();
+    }, {once: true, capture: true}));
+}"""
+
+
+def bare_server() -> Any:
+    return Server(home(), BARE, "--server.port")
+
+
+@contextmanager
+def chromium() -> Iterator[Any]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(**LAUNCH)
+
+
+def _round_trip(
+    tab: Any, event: str, action: Callable[[], object], selector: str, text: str
+) -> float:
+    tab.page.evaluate(_STOPWATCH, [event, selector, text])
+    action()
+    seconds = tab.page.evaluate("window.roundTrip")
+    tab.settle()
+    return seconds
+
+
+def _keystrokes(tab: Any) -> float:
+    """Enter sends the text at once, so the wait for a pause in typing is in neither figure."""
+    box, times = tab.page.get_by_label("Type a surname", exact=True), []
+    for name in NAMES:
+        box.fill(name)
+        times.append(
+            _round_trip(
+                tab, "keydown", partial(tab.page.keyboard.press, "Enter"), ".evidence", name
+            )
+        )
+    return median(times)
+
+
+def _switch(tab: Any, title: str, heading: str) -> float:
+    link = tab.page.get_by_test_id("stTopNavLink").filter(has_text=title)
+    return _round_trip(tab, "click", link.click, "h1", heading)
+
+
+def _bare_times(browser: Any) -> tuple[float, float, float]:
+    with bare_server() as server, person(browser, server) as tab:
+        tab.page.goto(server.url)
+        keystroke = _keystrokes(tab.sees("Point").settle())
+        clicks = []
+        for point in (0, 2) * 4:
+            box = tab.page.locator(".point").nth(point).bounding_box()
+            click = partial(tab.page.mouse.click, box["x"] + 3, box["y"] + 3)
+            clicks.append(_round_trip(tab, "mouseup", click, "h3", f"Point {point}"))
+        return (
+            keystroke,
+            median(clicks),
+            median(_switch(tab, name, name) for name in ("Second", "First") * 4),
+        )
+
+
+def _cell_clicks(tab: Any) -> float:
+    hovers = [
+        text.partition("<br>")[0].split(", called ") for text in tab.traces("scroll")[-1]["hover"]
+    ]
+    cells = [(true, called) for true, called in hovers if true != called][:9]
+    return median(
+        _round_trip(
+            tab,
+            "mouseup",
+            partial(tab.page.mouse.click, *tab.cell(*cell)),
+            "h3",
+            "{} called {}?".format(*cell),
+        )
+        for cell in cells
+    )
+
+
+def _seconds_in_python(model: str) -> float:
+    from nameclf import Classifier, load_dataset
+
+    data = load_dataset(BOOK)
+    return median(timed(lambda: Classifier(model).fit(data)) for _ in range(3))
+
+
+def _training(tab: Any) -> Iterator[Row]:
+    from nameclf.workspace.store import Workspace
+
+    for model in ("mlp", "rnn"):
+        tab.go("Train").select("Model", model.upper())
+        for _ in range(3):
+            tab.train(f"{model} {len(Workspace.owners().runs()) + 1}").sees("is right on")
+        seconds = median((run.result or {})["seconds"] for run in Workspace.owners().runs()[:3])
+        yield race(
+            f"Training `{model}` in the app, watched",
+            seconds,
+            "from Python",
+            apart(_seconds_in_python, model),
+            1.2,
+        )
+
+
+def pages() -> Iterator[Row]:
+    with chromium() as browser:
+        for title, path in (("book", BOOK), ("NaNa", NANA)):
+            command("train", path, check=True)
+            (
+                home() / "workspace" / "state.json"
+            ).unlink()  # so that the app opens on the newest run
+            keystroke, click, switch = _bare_times(browser)
+            with Server(home()) as server, person(browser, server) as tab:
+                tab.open(owner=True)
+                order = [(path.title() or "Predict", heading) for path, heading in HEADINGS.items()]
+                first, *later = (
+                    [_switch(tab, *page) for page in order[1:] + order[:1]] for _ in range(4)
+                )
+                yield race(f"A keystroke, {title}", _keystrokes(tab), "bare page", keystroke, 2)
+                yield race(
+                    f"A cell click, {title}", _cell_clicks(tab.go("Errors")), "bare page", click, 2
+                )
+                by_page = [median(times) for times in zip(*later, strict=True)]
+                yield race(
+                    f"A page switch, {title}, median page", median(by_page), "bare page", switch, 2
+                )
+                slowest = order[(by_page.index(max(by_page)) + 1) % len(order)][0]
+                yield race(
+                    f"A page switch, {title}, slowest page ({slowest})",
+                    max(by_page),
+                    "bare page",
+                    switch,
+                    2,
+                )
+                yield Row(f"The first visit to a page, {title}, slowest", f"{max(first):.1f} s")
+                if path == BOOK:
+                    yield from _training(tab)
+
+
+def _until_answer(browser: Any, server: Any, selector: str) -> float:
+    with person(browser, server) as tab:
+        start = time.perf_counter()
+        with server:
+            tab.page.goto(f"{server.url}/?name=Nakamura")
+            tab.page.locator(selector).wait_for(state="attached")
+            tab.page.locator(".main-svg").first.wait_for()
+            return time.perf_counter() - start
+
+
+def _first_training() -> float:
+    import nameclf.workspace.execution  # noqa: F401
+    from nameclf.workspace.builtin import builtin_run
+
+    with tempfile.TemporaryDirectory() as os.environ["NAMECLF_HOME"]:
+        return timed(builtin_run)
+
+
+def launch() -> Iterator[Row]:
+    command("predict", "Nakamura", check=True)
+    os.environ["BARE_IMPORTS"] = "torch sklearn pandas plotly.express"
+    with chromium() as browser:
+        rounds = [
+            (
+                _until_answer(browser, Server(home()), ".evidence"),
+                _until_answer(browser, bare_server(), ".evidence"),
+                apart(_first_training),
+                timed(lambda: subprocess.run([sys.executable, "-c", "import torch"], check=True)),
+            )
+            for _ in range(3)
+        ]
+    del os.environ["BARE_IMPORTS"]
+    ours, bare, training, importing = map(median, zip(*rounds, strict=True))
+    yield race(
+        "Launch to first answer, model cached", ours, "bare page with the imports", bare, 1.2
+    )
+    yield race(
+        "Assembling and training the built-in model", training, "`import torch`", importing, 10
+    )

@@ -1,0 +1,81 @@
+"""Twenty visitors type names while two of them train."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from statistics import quantiles
+from typing import Any
+
+from benchmarks.harness import Row, race
+from benchmarks.pages import NAMES, bare_server, chromium
+from nameclf.home import home
+from tests.app.browsing import APP, SHARE, Server, person
+
+VISITORS, TRAINERS = 20, 2
+PAUSE = 8  # seconds between one visitor's names
+
+# Runs in each visitor's page, so that all type at once. Each types names that are theirs alone.
+_TYPIST = """([names, start, pause]) => {
+    const sleep = seconds => new Promise(wake => setTimeout(wake, 1000 * seconds));
+    const set = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set;
+    window.typing = (async () => {
+        const times = [], seen = new Set();
+        for (const [turn, name] of names.entries()) {
+            await sleep(start + turn * pause - Date.now() / 1000);
+            const box = document.querySelector('input[aria-label="Type a surname"]'), began = performance.now();
+            box.focus();
+            set.call(box, name);
+            box.dispatchEvent(new Event('input', {bubbles: true}));
+            let shown;
+            while (shown !== name && performance.now() - began < 60000) {
+                await sleep(0.01);
+                seen.add(shown = document.querySelector('.evidence')?.textContent ?? '');
+            }
+            times.push((performance.now() - began) / 1000);
+        }
+        const errors = document.querySelectorAll('[data-testid=stException], [data-testid=stAlertContentError]');
+        return {times, errors: errors.length, crossed: [...seen].filter(name => name && !names.includes(name))};
+    })();
+}"""
+
+
+def _typing(browser: Any, server: Any, trainers: int) -> tuple[float, int]:
+    """The 95th percentile answer, and the number of errors and of answers that went astray."""
+    with server, ExitStack() as stack:
+        tabs = [stack.enter_context(person(browser, server, height=800)) for _ in range(VISITORS)]
+        for tab in tabs:
+            tab.page.goto(server.url)
+            tab.page.locator(".main-svg").first.wait_for()
+        for tab in tabs[:trainers]:
+            tab.go("Train").select("Model", "RNN").fill("Epochs", 100).button("Train").click()
+            tab.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click()
+            tab.page.get_by_label("Type a surname", exact=True).wait_for()
+        start = time.time() + 4
+        for number, tab in enumerate(tabs):
+            names = [name + chr(ord("a") + number) for name in NAMES[:6]]
+            tab.page.evaluate(_TYPIST, [names, start + number * PAUSE / VISITORS, PAUSE])
+        reports = [tab.page.evaluate("window.typing") for tab in tabs]
+        for number, tab in enumerate(tabs if trainers else ()):
+            assert ("Training," in tab.text()) == (number < trainers), (
+                "a run ended early, or showed elsewhere"
+            )
+        faults = sum(r["errors"] + len(r["crossed"]) for r in reports) + server.log().count(
+            "Traceback"
+        )
+    return quantiles([seconds for report in reports for seconds in report["times"]], n=20)[
+        -1
+    ], faults
+
+
+def room() -> Iterator[Row]:
+    with chromium() as browser:
+        bare, _ = _typing(browser, bare_server(), 0)
+        ours, faults = _typing(browser, Server(home(), (*APP, *SHARE)), TRAINERS)
+    yield race(
+        f"{VISITORS} visitors typing, {TRAINERS} training: 95th percentile",
+        ours,
+        "bare page",
+        bare,
+        3,
+    )
+    yield Row("Errors and crossed answers in that room", str(faults), targets={"none": not faults})
