@@ -1,6 +1,7 @@
 """Which classes are taken for which."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -22,7 +23,7 @@ class Confusion:
         cells = truth.astype(np.intp) * len(labels) + guess
         return cls(labels, np.bincount(cells, minlength=len(labels) ** 2).reshape(len(labels), -1))
 
-    @property
+    @cached_property
     def shares(self) -> NDArray[np.float64]:
         """Of each true class's rows."""
         return self.counts / np.maximum(self.counts.sum(1, keepdims=True), 1)
@@ -42,6 +43,7 @@ class Confusion:
         tree = hierarchy.linkage(distance, "average", optimal_ordering=len(used.labels) <= 300)
         return used.only([used.labels[i] for i in hierarchy.leaves_list(tree)])
 
+    @cached_property
     def pairs(self) -> pd.DataFrame:
         """Each kind of mistake, commonest first: `true`, `predicted`, `rows`, `share` of the true."""
         true, predicted = np.nonzero(self.counts * (1 - np.eye(len(self.labels), dtype=int)))

@@ -11,6 +11,7 @@ from nameclf.features.featurizer import Featurizer
 from nameclf.settings import Settings
 
 _MOST_CHARACTERS = 15_000_000  # indexed; of more training text than this, an even sample
+_MOST_CONTRASTED = 1500  # distinct rows on each side
 _CHANCE = 0.05
 
 
@@ -28,6 +29,7 @@ class SpellingIndex:
         vectors = encoded.counts(self.featurizer.size)
         self.lengths = np.sqrt(vectors.power(2).sum(1)) + 1e-9
         self.by_token = vectors.tocsc()
+        self.labels = pd.Categorical(self.rows["label"])
 
     def nearest(self, text: str, count: int = 8) -> pd.DataFrame:
         """Training rows with their cosine `similarity` to the text, nearest first."""
@@ -49,10 +51,7 @@ class SpellingIndex:
         `train_predicted` count the training rows of each class that have it; `sure` says whether the
         gap is more than chance, given how many tokens were tried.
         """
-        groups = [
-            p.data.rows["text"][p.cell(true, guess)].unique().tolist()
-            for guess in (predicted, true)
-        ]
+        groups = [_some(p.data.rows["text"][p.cell(true, guess)]) for guess in (predicted, true)]
         (wrong, in_cell), (right, in_correct) = ((len(g), self._rows_with(g)) for g in groups)
         tried = np.flatnonzero(in_cell >= min(2, max(1, wrong)))
         tokens = tried[in_cell[tried] * max(right, 1) > in_correct[tried] * wrong]
@@ -60,14 +59,15 @@ class SpellingIndex:
             in_cell[tokens] - 1, wrong + right, (in_cell + in_correct)[tokens], wrong
         )
         best = np.lexsort((-in_cell[tokens], chance))[:count]
-        tokens, having = tokens[best], self.by_token[:, tokens[best]] > 0
+        tokens = tokens[best]
+        holders = [self.labels[self.by_token[:, [token]].indices] for token in tokens]
         return pd.DataFrame(
             {
                 "token": [self.featurizer.tokens[token] for token in tokens],
                 "in_cell": in_cell[tokens] / max(wrong, 1),
                 "in_correct": in_correct[tokens] / max(right, 1),
-                "train_true": (self.rows["label"] == true).to_numpy(int) @ having,
-                "train_predicted": (self.rows["label"] == predicted).to_numpy(int) @ having,
+                "train_true": [(labels == true).sum() for labels in holders],
+                "train_predicted": [(labels == predicted).sum() for labels in holders],
                 "sure": chance[best] * len(tried) < _CHANCE,
             }
         )
@@ -75,3 +75,8 @@ class SpellingIndex:
     def _rows_with(self, texts: list[str]) -> np.ndarray:
         ids = self.featurizer.encode(texts).ids.ravel() if texts else np.zeros(0, int)
         return np.bincount(ids[ids > UNKNOWN], minlength=self.featurizer.size)
+
+
+def _some(texts: pd.Series) -> list[str]:
+    distinct = texts.unique()
+    return distinct[:: 1 + len(distinct) // _MOST_CONTRASTED].tolist()

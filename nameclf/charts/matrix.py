@@ -33,6 +33,7 @@ def confusion_matrix(
     else:
         largest = np.where(diagonal, counts.max(), counts[~diagonal].max(initial=0))
         depth = np.sqrt(counts / np.maximum(largest, 1))
+    height = min(max(size * (28 if size <= 24 else 17), 240), 1300)
     gap = 1 if size <= _MOST_WITH_NUMBERS else 0
     traces: list[Trace] = [
         {
@@ -63,8 +64,14 @@ def confusion_matrix(
             "y": rows.tolist(),
             "text": numbers if gap else None,
             "textfont": {"size": font},
-            "marker": {"opacity": 0, "size": max(4, 400 // size), "symbol": "square"},
-            "selected": {"marker": {"opacity": 0}},
+            # The browser outlines a clicked cell itself: changing the figure would redraw all of it.
+            "marker": {"opacity": 0, "size": min(40, height / size), "symbol": "square-open"}
+            | {"color": "#cc3311", "line": {"width": 3}},
+            "selectedpoints": [
+                n for n, (r, c) in enumerate(cells) if (shown[r], shown[c]) == marked
+            ]
+            or None,
+            "selected": {"marker": {"opacity": 1}},
             "unselected": {"marker": {"opacity": 0}},
             "hovertext": [
                 f"{names[row]}, called {names[column]}<br>"
@@ -74,20 +81,14 @@ def confusion_matrix(
             "hoverinfo": "text",
         }
     )
-    shapes = []
-    if marked and set(marked) <= set(shown):
-        y, x = map(shown.index, marked)
-        box = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
-        shapes = [{"type": "rect", "line": {"color": "#cc3311", "width": 3}} | box]
     ticks = {"tickfont": {"size": max(font, 10) if gap else 7}}
     across = {"side": "top", "range": [-0.5, size - 0.5], "tickangle": -45 if size <= 24 else -90}
     return figure(
         traces,
-        130 + min(max(size * (28 if size <= 24 else 17), 240), 1300),
+        130 + height,
         xaxis=named_axis(shown, **across, **ticks, **title("Predicted"), fixedrange=bool(gap)),
         yaxis=downwards(shown, **ticks, **title("True"), fixedrange=bool(gap)),
         hovermode="closest",
-        shapes=shapes,
     )
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from nameclf.data.places import place_of
+
 Trace = dict[str, Any]
 
 RIGHT, WRONG, QUIET = "#1486a6", "#e07b14", "#8a949b"
@@ -23,8 +25,15 @@ def colour(number: int) -> str:
 
 
 def class_colours(labels: Iterable[Any]) -> dict[str, str]:
-    """By alphabetical place, so a class has one colour whatever order a chart shows it in."""
-    return {label: colour(number) for number, label in enumerate(sorted(map(str, labels)))}
+    """A class has one colour whatever order a chart shows it in. Those of a region all differ."""
+
+    def place(label: str) -> tuple[str, str]:
+        where = place_of(label)
+        return (where and where.region) or "", label
+
+    return {
+        label: colour(number) for number, label in enumerate(sorted(map(str, labels), key=place))
+    }
 
 
 def translucent(hex_colour: str, opacity: float) -> str:

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from nameclf import modelfile
 from nameclf.charts import bars
 from nameclf.charts.report import report
 from nameclf.charts.style import class_colours
@@ -155,6 +156,7 @@ def model_file(session: Session, run: Run) -> None:
     file = st.file_uploader(
         "Open a model file",
         help="A `.nameclf` file. It holds only numbers and text, and runs no code.",
+        max_upload_size=None if session.workspace.limits else modelfile.LARGEST // 2**20,
     )
     if file and st.session_state.get("opened") != file.file_id:
         classifier = Classifier.from_bytes(file.getvalue(), file.name)

@@ -20,12 +20,12 @@ from nameclf.data.table import counted
 from nameclf.ui import editing, scoring
 from nameclf.ui.row_dialog import open_row
 from nameclf.ui.session import Session
-from nameclf.ui.text import literal
-from nameclf.ui.widgets import chart, download_table, table, throttled
+from nameclf.ui.text import literal, problems
+from nameclf.ui.widgets import chart, download_table, lazy_tabs, table, throttled
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
-_MOST_LISTED = 500
+_MOST_LISTED = 300
 _MOST_PAIRS = 30
 
 
@@ -40,40 +40,58 @@ class Explorer:
         return results.predictions(self.run, self.split)
 
     def matrix(self) -> None:
-        whole, state = results.of(results.matrix, self.p), f"cell-{self.run.id}-{self.split}"
-        pairs = whole.pairs().head(_MOST_PAIRS)
-        cells = list(zip(pairs["true"], pairs["predicted"], strict=True))
+        self._matrix({})
+
+    @st.fragment
+    def _matrix(self, drawn: dict[Any, tuple[str, str]]) -> None:
+        """`drawn` keeps the cell that the figure was drawn with, so that a click needs no new figure."""
+        whole = results.of(results.matrix, self.p)
+        pairs = whole.pairs.head(_MOST_PAIRS)
+        sizes = {
+            (true, predicted): rows for true, predicted, rows, _ in pairs.itertuples(index=False)
+        }
+        state = f"cell-{self.run.id}-{self.split}"
+        cell = st.session_state.setdefault(
+            state, next(iter(sizes), (whole.labels[0], whole.labels[0]))
+        )
+
+        def listed() -> None:
+            if pair := st.session_state["pair"]:
+                st.session_state[state] = pair
+                drawn.clear()
+
         with st.container(horizontal=True):
             labels, as_shares = scoring.matrix_options(whole, "errors", most=30)
-            chooser = st.container(width=380)
+            st.session_state["pair"] = cell if cell in sizes else None
+            st.selectbox(
+                "The most confused pairs",
+                sizes,
+                None,
+                format_func=lambda pair: f"{pair[0]} called {pair[1]} ({sizes[pair]:,})",
+                key="pair",
+                on_change=listed,
+                width=380,
+                help="The same as clicking the cell.",
+            )
         left, right = (
             st.columns([4, 3], gap="medium")
             if len(labels) <= 30
             else (st.container(), st.container())
         )
-        cell = st.session_state.get(state) or (cells[0] if cells else (labels[0], labels[0]))
         with left:
+            if (view := (*labels, as_shares)) not in drawn:
+                drawn.clear()
+            marked = drawn.setdefault(view, cell)
             scoring.matrix_chart(
                 whole,
                 labels,
                 as_shares,
                 "errors-matrix",
-                cell,
+                marked,
                 lambda new: st.session_state.update({state: new}),
             )
             st.caption("Click a cell. A row is a true class; orange is what it was taken for.")
-        st.session_state["pair"] = cell if cell in cells else None
-        sizes = dict(zip(cells, pairs["rows"], strict=True))
-        chooser.selectbox(
-            "The most confused pairs",
-            cells,
-            None,
-            format_func=lambda pair: f"{pair[0]} called {pair[1]} ({sizes[pair]:,})",
-            key="pair",
-            on_change=lambda: st.session_state.update({state: st.session_state["pair"]}),
-            help="The same as clicking the cell.",
-        )
-        with right:
+        with right, problems():
             self._cell(*cell)
 
     def _cell(self, true: str, predicted: str) -> None:
@@ -89,20 +107,23 @@ class Explorer:
             return
         stored = results.data_of(self.run)
         found = results.spelling_index(stored).telltales(p, true, predicted)
-        sizes = results.training_sizes(stored)
-        st.markdown(
-            "\n".join(
-                f"- {literal(cause)}"
-                for cause in causes(
-                    true, predicted, results.kinds(self.run, self.split)[inside], found, sizes
+        kinds = results.kinds(self.run, self.split)[inside]
+        said = causes(true, predicted, kinds, found, results.training_sizes(stored))
+        st.markdown("\n".join(f"- {literal(cause)}" for cause in said))
+
+        def telltales() -> None:
+            caption = "Parts that are commoner here than in the rows classified correctly."
+            if not p.cell(true, true).any():
+                caption = (
+                    "No row of this class came out right, so these are just the commonest parts."
                 )
-            )
-        )
-        self._list(inside, "cell", most_visible=6)
-        if len(found) and p.cell(true, true).any():
-            caption = "What sets these rows apart from the ones classified correctly."
             doubt = "" if found["sure"].any() else " With so few rows, these may be chance."
-            chart(bars.telltales(found.head(6)), caption, "telltales", caption + doubt)
+            chart(bars.telltales(found), caption, "telltales", caption + doubt)
+
+        lazy_tabs(
+            {"The rows": lambda: self._list(inside, "cell", 7), "What sets them apart": telltales},
+            "cell_tab",
+        )
 
     def kinds(self) -> None:
         kinds = results.kinds(self.run, self.split)

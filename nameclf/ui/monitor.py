@@ -66,7 +66,7 @@ def curves(histories: Sequence[History], key: str) -> None:
 def watch(session: Session) -> None:
     run = session.pending or session.run
     moving = run.result is None or _replayed(run) < 1
-    st.fragment(_frame, run_every=0.3 if moving else None)(session, run, moving)
+    st.fragment(_frame, run_every=0.4 if moving else None)(session, run, moving)
 
 
 def _replayed(run: Run) -> float:

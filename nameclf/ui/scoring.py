@@ -85,7 +85,7 @@ def matrix_chart(
             on_click((labels[int(points[0]["y"])], labels[int(points[0]["x"])]))
 
     size = "small" if len(labels) <= 8 else "medium" if len(labels) <= 30 else "large"
-    pairs = whole.pairs().head(3)
+    pairs = whole.pairs.head(3)
     alt = "Confusion matrix. Commonest mistakes: " + (
         ", ".join(pairs["true"] + " called " + pairs["predicted"]) or "none"
     )

@@ -23,7 +23,7 @@ def run_page(page: StreamlitPage) -> None:
         with bar.container():
             builtin = _wait_for_builtin()
         session = sessions.begin(builtin)
-        with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
             _bar(session, page.title)
         page.run()
 

@@ -10,6 +10,7 @@ import streamlit as st
 
 from nameclf.data import to_csv
 from nameclf.home import page_file
+from nameclf.text import is_prose
 from nameclf.ui.text import file_stem, problems
 
 _MOST_ROWS = 2000  # sent to the browser; a download has them all
@@ -55,6 +56,10 @@ def table(
         shown = shown.assign(**{name: 100 * shown[name].astype(float)})
     picking: dict[str, Any] = {}
     if pick:
+        # The table outlives its rows, and would keep the width that the first ones needed.
+        config["text"] = st.column_config.TextColumn(
+            width=420 if is_prose(shown["text"].tolist()) else 135
+        )
         # A new key clears the selection, so that the same row can be opened again.
         key = f"{pick}-{st.session_state.get(f'{pick}-clicks', 0)}"
 

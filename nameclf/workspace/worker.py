@@ -11,9 +11,11 @@ from queue import SimpleQueue
 
 
 def main() -> None:
+    from nameclf.workspace.access import join_url
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when its workers end
-    if hasattr(os, "nice"):
-        os.nice(5)  # pages come first
+    if join_url() and hasattr(os, "nice"):
+        os.nice(5)  # a room's pages come before one visitor's run
     jobs: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     answers, sys.stdout = sys.stdout, sys.stderr

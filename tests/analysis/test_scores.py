@@ -109,5 +109,5 @@ def test_confused_classes_sit_together():
     assert [
         abs(matrix.labels.index(x) - matrix.labels.index(y)) for x, y in ("ae", "fb", "cd")
     ] == [1, 1, 1]
-    assert matrix.pairs().iloc[0].tolist() == ["a", "e", 20, pytest.approx(2 / 7)]
+    assert matrix.pairs.iloc[0].tolist() == ["a", "e", 20, pytest.approx(2 / 7)]
     assert sorted(matrix.around("b", 2)) == ["b", "f"]
