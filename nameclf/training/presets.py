@@ -134,20 +134,23 @@ def _embedding(shape: Shape) -> Values:
 
 def _ensemble(shape: Shape) -> list[Values]:
     """The members spend more than they would alone, and a blend gains most from ones that differ."""
-    rnn, mlp = _rnn(shape), _mlp(shape)
-    if not shape.is_prose and _scarcity(shape) >= 0.75:
+    rnn, cnn, mlp = _rnn(shape), _cnn(shape), _mlp(shape)
+    if shape.is_prose:
+        return [rnn, cnn, mlp]
+    if shape.is_full_names:  # a whole given name or surname says more than its parts
+        other = mlp | {"unit": "words", "ngram_min": 1, "ngram_max": 2, "min_count": 2, "width": 64}
+    else:
+        other = mlp | {"ngram_max": mlp["ngram_max"] + 1, "min_count": max(1, mlp["min_count"] - 1)}
+        other |= _noise(shape, token_dropout=0.5)
+    if _scarcity(shape) >= 0.75:
         rnn |= {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
         rnn |= {"learning_rate": 0.02} | _length(shape, 128, 16)
-        rnn |= _noise(shape, dropout=0.5, token_dropout=0.05, evenness=0.25)
-    if not shape.is_prose and _scarcity(shape) < 0.2:
+        rnn |= _noise(shape, dropout=0.5, token_dropout=0.05)
+        cnn |= {"kernel": 5, "embedding_width": 32} | _length(shape, 128, 20)
+    if _scarcity(shape) < 0.2:
         rnn["epochs"] = 1
         mlp |= {"token_dropout": 0.25, "epochs": mlp["epochs"] + 1, "patience": 0}
-    if (
-        shape.is_full_names and not shape.is_prose
-    ):  # a whole given name or surname says more than its parts
-        words = {"unit": "words", "ngram_min": 1, "ngram_max": 2, "min_count": 2, "width": 64}
-        return [rnn, _cnn(shape), _mlp(shape) | words, mlp]
-    return [rnn, _cnn(shape), mlp]
+    return [rnn, cnn, other, mlp]
 
 
 def _fixed(*parts: Values) -> Callable[[Shape], list[Values]]:
@@ -220,8 +223,8 @@ PRESETS: Mapping[str, Preset] = {
     ),
     "ensemble": Preset(
         "Ensemble",
-        "Trains an RNN, a CNN and an MLP, and blends them as the validation rows advise. "
-        "It is the most accurate and the slowest, and can't fix a mistake that all three make.",
+        "Trains an RNN, a CNN and MLPs, and blends them as the validation rows advise. "
+        "It is the most accurate and the slowest, and can't fix a mistake that all of them make.",
         _ensemble,
     ),
     "textbook-mlp": Preset(

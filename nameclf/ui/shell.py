@@ -26,6 +26,8 @@ def run_page(page: StreamlitPage) -> None:
         with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
             _bar(session, page.title)
         page.run()
+    # Last, since it is an element of the page and would leave a gap above the others.
+    st.html(f"<script>{(ASSETS / 'steady.js').read_text()}</script>", unsafe_allow_javascript=True)
 
 
 def _wait_for_builtin() -> Run:

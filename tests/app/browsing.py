@@ -12,6 +12,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect
 
+from tests.helpers import until
+
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
@@ -174,9 +176,8 @@ class Tab:
     def traces(self, container):
         """What the first chart in a keyed container really draws."""
         plot = self.page.locator(f"[class*='st-key-{container}'] .js-plotly-plot").first
-        return plot.evaluate(
-            "plot => plot._fullData.map(t => ({name: t.name, points: t.x?.length, hover: t.hovertext}))"
-        )
+        read = "plot => plot._fullData?.map(t => ({name: t.name, points: t.x?.length, hover: t.hovertext}))"
+        return until(lambda: plot.evaluate(read))  # a live chart may be between two drawings
 
     def cell(self, true, predicted):
         """Where a cell of the confusion matrix is on the screen."""

@@ -12,6 +12,18 @@ from nameclf.workspace.store import Workspace
 from tests.app.browsing import HEADINGS, Server
 from tests.helpers import until
 
+# Frames, in two seconds, that show fewer than the two charts or their stand-ins.
+BLANK_FRAMES = """() => new Promise(done => {
+    let blank = 0;
+    const end = performance.now() + 2000, look = () => {
+        const lines = [...document.querySelectorAll('.js-plotly-plot .scatterlayer')];
+        const shown = lines.filter(each => each.children.length && each.checkVisibility({visibilityProperty: true}));
+        blank += shown.length < 2;
+        performance.now() < end ? requestAnimationFrame(look) : done(blank);
+    };
+    look();
+})"""
+
 
 def progress(tab):
     bar = tab.page.locator(".st-key-monitor").get_by_role("progressbar")
@@ -41,6 +53,7 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
     tab.sees(re.compile(r"Training rnn 2: epoch \d+, \d+%, about .* left"))
     before = progress(tab)
     until(lambda: has_grown(tab, before))
+    assert tab.page.evaluate(BLANK_FRAMES) == 0
     before = progress(tab)
     tab.page.reload()
     tab.sees("Training rnn 2")
@@ -124,7 +137,7 @@ def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
     for corner in corners[1:]:
         tab.page.mouse.move(*corner, steps=4)
     tab.page.mouse.up()
-    expect(tab.page.get_by_test_id("stDataFrame")).to_be_visible()
+    expect(tab.page.get_by_role("tabpanel", name="Map").get_by_test_id("stDataFrame")).to_be_visible()
 
 
 def test_files_out_and_in_again(server, arrive, toy_file, tmp_path, toy):
