@@ -1,5 +1,6 @@
 """Every model, reader and analysis at the usual size and at ten times that."""
 
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -107,12 +108,10 @@ def scaling() -> Iterator[Row]:
                 | _analyses(some)
             )
             times.append({title: timed(job) for title, job in jobs.items()})
-    for title, usual in times[1].items():
-        large = times[2][title]
-        yield Row(
-            title,
-            f"{large:.3f} s",
-            f"a tenth: {usual:.3f} s",
-            large / usual,
-            {"linear": large <= MOST_GROWTH * usual},
-        )
+    _, usual, large = times
+    for title in usual:
+        print(f"{title}: {usual[title]:.3f} s, then {large[title]:.3f} s", file=sys.stderr)
+    worst = max(usual, key=lambda title: large[title] / usual[title])
+    growth = large[worst] / usual[worst]
+    work = f"Growth with ten times the rows: the worst of {len(usual)} jobs"
+    yield Row(work, f"{worst}: ×{growth:.1f}", targets={"linear": growth <= MOST_GROWTH})

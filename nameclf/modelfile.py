@@ -20,7 +20,7 @@ from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
 from nameclf.model import Member, Model
 from nameclf.networks import Blueprint, build
-from nameclf.settings import Settings
+from nameclf.settings import Settings, checked
 from nameclf.training.history import History
 
 VERSION = 1
@@ -87,7 +87,13 @@ def loads(content: bytes, name: str) -> tuple[Model, Card]:
             np.isfinite(a).all() for a in (answer, *arrays.values())
         ):
             raise ValueError("it does not give a number for each class")
-        return model, {key: description["card"][key] for key in ("model", "seed", "settings")}
+        card = description["card"]
+        chosen = {setting: checked(setting, value) for setting, value in card["settings"].items()}
+        return model, {
+            "model": str(card["model"]),
+            "seed": abs(int(card["seed"])),
+            "settings": chosen,
+        }
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise ModelFileError(f"{name} is damaged: its parts don't fit together.") from error
 

@@ -140,6 +140,9 @@ class Settings:
     max_rows: int = _setting(
         0, TRAINING, "Training rows", "Train on a random sample of this many rows; 0 uses all.",
         high=5_000_000)
+    thin_repeats: bool = _setting(
+        False, TRAINING, "Thin out repeats",
+        "Of n identical rows train on √n, so they don't drown the rest. Not for weighted rows.")
     balance: str = _setting(
         "none", TRAINING, "Small classes", "Weigh small classes up, or draw all equally often.",
         choices=("none", "weights", "sampling"))

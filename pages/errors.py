@@ -29,11 +29,11 @@ def retrain() -> None:
 
 
 editing.changes_made(session, latest, len(trained_on.record["changes"]), retrain)
-if session.pending and session.pending.state == "failed":
+if session.pending and session.pending.state == "failed" and session.pending.parent == run.id:
     st.error(
         f"{literal(session.pending.name)} has no model. {literal((session.pending.result or {})['error'])}"
     )
-if parent := session.runs.get(run.request.get("parent", "")):
+if parent := session.runs.get(run.parent or ""):
     comparing.what_retraining_changed(parent, run)
 
 splits = results.splits(run)[::-1]

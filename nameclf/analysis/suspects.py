@@ -1,6 +1,7 @@
 """Rows whose label is probably wrong."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from nameclf.classifier import Classifier
 from nameclf.data.dataset import Dataset
 from nameclf.errors import DataError
+from nameclf.training.history import Progress
 
 _LARGE = 100_000  # rows; three folds then leave plenty to train on
 
@@ -22,6 +24,10 @@ def likely_label_errors(
     """
     folds = 3 if len(data) > _LARGE else 5
     fold = np.random.default_rng(0).permutation(data.key_codes.max() + 1)[data.key_codes] % folds
+
+    def observe(done: int, state: Progress) -> None:
+        progress((done + state.fraction) / folds)
+
     parts = []
     for number in range(folds):
         held = pd.Series(fold == number, index=data.rows.index)
@@ -29,10 +35,7 @@ def likely_label_errors(
         if not held.any() or rest["label"].nunique() < 2:
             continue
         classifier = Classifier().fit(
-            rest["text"],
-            rest["label"],
-            rest.get("weight"),
-            observer=lambda state, done=number: progress((done + state.fraction) / folds) and None,  # type: ignore[misc, arg-type]
+            rest["text"], rest["label"], rest.get("weight"), observer=partial(observe, number)
         )
         p = classifier.evaluate(data.where(held))
         suggested = np.array(p.classes, object)[p.guess]

@@ -19,7 +19,7 @@ from nameclf.charts.style import (
 from nameclf.training.history import History
 
 _MOST_POINTS = 400
-_DASHES = ("solid", "dash", "dot", "dashdot")
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 
 def _per_epoch(history: History, score: str, name: str, line: dict[str, str], digits: str) -> Trace:

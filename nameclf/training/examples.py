@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from nameclf.features.encoded import Encoded
@@ -30,6 +31,19 @@ class Examples:
 
     def at_most(self, count: int, rng: np.random.Generator) -> Self:
         return self if len(self) <= count else self.take(sample(len(self), count, rng))
+
+    def thinned(self) -> Self:
+        """The square root of each set of identical rows."""
+        if self.weights.min() < self.weights.max():
+            return self
+        pairs = pd.factorize(
+            pd.factorize(np.array(self.texts, object))[0] * (self.labels.max() + 1) + self.labels
+        )[0]
+        copies = np.bincount(pairs)
+        order = np.argsort(pairs, kind="stable")
+        place = np.arange(len(self)) - (copies.cumsum() - copies).repeat(copies)
+        kept = np.sort(order[place < np.rint(np.sqrt(copies)).repeat(copies)])
+        return self if len(kept) == len(self) else self.take(kept)
 
     def class_shares(self, classes: int) -> NDArray[np.float64]:
         """No share is zero, so each has a logarithm and an inverse."""

@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from nameclf.data.table import unique_headers
 from nameclf.errors import SettingError
 from nameclf.features.encoded import UNKNOWN, Encoded
 from nameclf.features.familiarity import Familiarity
@@ -51,6 +52,9 @@ def fit_model(
     rng = np.random.default_rng(seed)
     train = train.at_most(plans[0].max_rows or len(train), rng)
     val = val.at_most(_MOST_VALIDATION_ROWS, rng)
+    shares = train.class_shares(len(classes)).tolist()
+    if plans[0].thin_repeats:
+        train = train.thinned()
     watch = _Watch(plans, observer)
 
     def fit_member(job: tuple[Settings, History, np.random.Generator]) -> _Trained | None:
@@ -79,7 +83,7 @@ def fit_model(
         classes,
         members,
         Familiarity.learn(train.texts),
-        train.class_shares(len(classes)).tolist(),
+        shares,
         calibrated,
         is_prose(train.texts),
         evenness=plans[0].evenness,
@@ -149,7 +153,7 @@ class _Watch:
     """Joins the members' steps into one stream of progress, and passes a stop back to all."""
 
     def __init__(self, plans: Sequence[Settings], observer: Observer | None) -> None:
-        self.histories = [History(settings.network) for settings in plans]
+        self.histories = [History(name) for name in unique_headers(plan.network for plan in plans)]
         self.costs = [_RELATIVE_COST[settings.network] for settings in plans]
         self.observer = observer
         self.stopped = False

@@ -62,6 +62,8 @@ def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> V
     values["min_count"] = 1 if shape.rows < 2000 else 2 if shape.rows < 200_000 else 5
     if shape.is_prose:
         return values | {"unit": "words", "ngram_max": words, "marks": False}
+    # In a few rows, a repeat is how one says that a name matters; in very many, it can't drown the rest.
+    values["thin_repeats"] = shape.rows >= 2000 and _scarcity(shape) > 0.5
     return values | {"ngram_max": letters[_scarcity(shape) < 0.75]}
 
 
@@ -77,7 +79,7 @@ def _linear(shape: Shape) -> Values:
     values = _bag(shape, "linear") | {"max_features": min(1_000_000, 40_000_000 // shape.classes)}
     if shape.is_prose:
         return values | _length(shape, 512, 6) | {"table_boost": 400, "token_dropout": 0.3}
-    return values | _length(shape, 512, 5) | {"table_boost": 300}
+    return values | _length(shape, 512, 5) | {"table_boost": 300, "evenness": 0}
 
 
 def _mlp(shape: Shape) -> Values:
@@ -111,7 +113,7 @@ def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any)
 
 
 def _rnn(shape: Shape) -> Values:
-    values = _length(shape, 128, 12) | _noise(shape, dropout=0.3, token_dropout=0.25)
+    values = _length(shape, 128, 18) | _noise(shape, dropout=0.3, token_dropout=0.25)
     return _sequence(
         shape, "rnn", (2, 4), width=64, embedding_width=48, learning_rate=0.015, **values
     )
@@ -144,9 +146,11 @@ def _ensemble(shape: Shape) -> list[Values]:
         other |= _noise(shape, token_dropout=0.5)
     if _scarcity(shape) >= 0.75:
         rnn |= {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
-        rnn |= {"learning_rate": 0.02} | _length(shape, 128, 16)
+        rnn |= {"learning_rate": 0.02} | _length(shape, 128, 26)
         rnn |= _noise(shape, dropout=0.5, token_dropout=0.05)
         cnn |= {"kernel": 5, "embedding_width": 32} | _length(shape, 128, 20)
+        gru = rnn | {"cell": "gru", "width": 96, "learning_rate": 0.01} | _length(shape, 128, 14)
+        return [rnn, gru, cnn, other, mlp]
     if _scarcity(shape) < 0.2:
         rnn["epochs"] = 1
         mlp |= {"token_dropout": 0.25, "epochs": mlp["epochs"] + 1, "patience": 0}
@@ -223,7 +227,7 @@ PRESETS: Mapping[str, Preset] = {
     ),
     "ensemble": Preset(
         "Ensemble",
-        "Trains an RNN, a CNN and MLPs, and blends them as the validation rows advise. "
+        "Trains RNNs, a CNN and MLPs, and blends them as the validation rows advise. "
         "It is the most accurate and the slowest, and can't fix a mistake that all of them make.",
         _ensemble,
     ),

@@ -64,7 +64,7 @@ def head_to_head(session: Session) -> None:
     rivals = sorted(
         (run for run in runs.values() if run != newest),
         key=lambda run: (
-            run.id != newest.request.get("parent"),
+            run.id != newest.parent,
             _test_rows(run) != _test_rows(newest),
         ),
     )

@@ -201,7 +201,7 @@ class Explorer:
                 )
         then = epochs[epoch - 1]
         member = (
-            f" of the ensemble's {self.run.classifier().history_[0].network}"
+            f" of the ensemble's first {self.run.classifier().history_[0].network}"
             if self.run.request["model"] == "ensemble"
             else ""
         )

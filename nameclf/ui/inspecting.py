@@ -62,29 +62,31 @@ def overview(stored: StoredData) -> None:
             profile.characters.head(24),
             profile.scripts.head(6),
         )
-        caption = f"How long the {noun}s are."
-        chart(
-            bars.columns(lengths["length"].tolist(), lengths["rows"], "Characters", "Rows"),
-            caption,
-            "lengths",
-            caption,
-        )
-        caption = "The commonest characters."
-        chart(
-            bars.columns(characters["character"].tolist(), characters["count"], "", "Uses"),
-            caption,
-            "characters",
-            caption,
-        )
-        caption = "The scripts that the letters belong to."
-        chart(
-            bars.bars(
-                scripts["script"].tolist(), {"letters": (scripts["letters"], RIGHT)}, "Letters"
+        views = {
+            "Lengths": (
+                f"How long the {noun}s are.",
+                lambda: bars.columns(
+                    lengths["length"].tolist(), lengths["rows"], "Characters", "Rows"
+                ),
             ),
-            caption,
-            "scripts",
-            caption,
+            "Characters": (
+                "The commonest characters.",
+                lambda: bars.columns(
+                    characters["character"].tolist(), characters["count"], "", "Uses"
+                ),
+            ),
+            "Scripts": (
+                "The scripts that the letters belong to.",
+                lambda: bars.bars(
+                    scripts["script"].tolist(), {"letters": (scripts["letters"], RIGHT)}, "Letters"
+                ),
+            ),
+        }
+        view = st.segmented_control(
+            "Spelling", views, default="Lengths", required=True, label_visibility="collapsed"
         )
+        caption, figure = views[view]
+        chart(figure(), caption, "spelling", caption)
 
 
 def findings(session: Session, stored: StoredData) -> None:

@@ -61,6 +61,8 @@ class Session:
         return next((run for run in self.own_runs if run.id == self.choices["pending"]), None)
 
     def choose(self, **choices: str) -> None:
+        if "run" in choices and self.pending and self.pending.state == "failed":
+            choices = {"pending": ""} | choices  # its message has had its turn
         self.choices.update(choices)
         self.workspace.remember(**choices)
 

@@ -92,6 +92,13 @@ class Run:
             return f"unreadable run {self.id[:15]}"
 
     @property
+    def parent(self) -> str | None:
+        """The id of the run that this one retrained on edited data."""
+        with suppress(StorageError):
+            return self.request.get("parent")
+        return None
+
+    @property
     def data(self) -> StoredData | None:
         stored = self.request["data"]
         return StoredData(self.folder.parents[1] / "data" / stored) if stored else None

@@ -111,6 +111,8 @@ class Workspace:
 
         self._check_room(len(classifier.to_bytes()))
         chosen = classifier.chosen_settings()
+        if origin:  # a model file keeps only the name of a vectors file, and a run keeps its path
+            chosen = origin.request["settings"] | {"evenness": classifier.trained.evenness}
         data = origin.data if origin else None
         seconds = (origin.result or {})["seconds"] if origin else None
         run, claim = self.add_run(data, classifier.model, classifier.seed, chosen, name=name)

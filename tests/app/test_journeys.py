@@ -137,7 +137,9 @@ def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
     for corner in corners[1:]:
         tab.page.mouse.move(*corner, steps=4)
     tab.page.mouse.up()
-    expect(tab.page.get_by_role("tabpanel", name="Map").get_by_test_id("stDataFrame")).to_be_visible()
+    expect(
+        tab.page.get_by_role("tabpanel", name="Map").get_by_test_id("stDataFrame")
+    ).to_be_visible()
 
 
 def test_files_out_and_in_again(server, arrive, toy_file, tmp_path, toy):

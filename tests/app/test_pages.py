@@ -186,7 +186,7 @@ def test_the_evenness_slider_changes_the_scores_and_is_saved_with_a_model(visit,
     after = labelled(app.metric, "Balanced accuracy").value
     app = run(labelled(app.button, "Save as a new model").click())
     assert before < after == labelled(app.metric, "Balanced accuracy").value
-    assert [each.classifier().trained.evenness for each in Workspace.owners().runs()] == [1, 0.15]
+    assert [each.classifier().trained.evenness for each in Workspace.owners().runs()] == [1, 0]
 
 
 def test_a_damaged_model_spoils_only_its_own_pages(visit, toy):

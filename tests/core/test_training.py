@@ -204,3 +204,10 @@ def test_training_on_cuda(model, toy):
 def test_a_bad_setting_is_refused_with_its_name_and_range(settings, message, toy):
     with pytest.raises(SettingError, match=message):
         Classifier(**settings).fit(toy)
+
+
+def test_repeats_are_thinned_to_their_square_root_unless_rows_are_weighted():
+    texts, labels = ["Lee"] * 13 + ["Kim"], np.array([0] * 9 + [1] * 4 + [0])
+    thinned = Examples(texts, labels, np.ones(14, np.float32)).thinned()
+    assert (thinned.texts, thinned.labels.tolist()) == (["Lee"] * 5 + ["Kim"], [0, 0, 0, 1, 1, 0])
+    assert len(Examples(texts, labels, np.arange(1, 15, dtype=np.float32)).thinned()) == 14
