@@ -48,6 +48,7 @@ def _typing(browser: Any, server: Any, trainers: int) -> tuple[float, int]:
             tab.page.locator(".main-svg").first.wait_for()
         for tab in tabs[:trainers]:
             tab.go("Train").select("Model", "RNN").fill("Epochs", 100).button("Train").click()
+            tab.sees("Training rnn 1")
             tab.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click()
             tab.page.get_by_label("Type a surname", exact=True).wait_for()
         start = time.time() + 4
