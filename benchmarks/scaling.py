@@ -33,11 +33,14 @@ _FOR_TEXT = ("textbook-bow", "textbook-embedding", "textbook-topics")
 
 
 def _models(names: pd.DataFrame, posts: pd.DataFrame) -> Jobs:
-    """An epoch each, or the presets' own choice of length would hide how a pass grows."""
+    """An epoch each, or the presets' own choice of length would hide how a pass grows.
+
+    The low rate keeps textbook-bow, which is meant for a few sentences, from diverging on long posts.
+    """
     data = {False: load_dataset(names), True: load_dataset(posts)}
     return {
         f"An epoch of `{model}`": partial(
-            Classifier(model, epochs=1).fit, data[model.startswith(_FOR_TEXT)]
+            Classifier(model, epochs=1, learning_rate=1e-4).fit, data[model.startswith(_FOR_TEXT)]
         )
         for model in PRESETS
     }
