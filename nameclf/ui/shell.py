@@ -80,4 +80,6 @@ def _still_training(run: Run) -> None:
     if Run(run.folder).result is not None:
         st.rerun()
     fraction = (run.progress() or {}).get("fraction", 0)
-    st.page_link(page_file("train"), label=f"Training, {fraction:.0%}", icon="spinner")
+    st.page_link(
+        page_file("train"), label=f"Training, {fraction:.0%}", icon=":material/model_training:"
+    )

@@ -15,7 +15,7 @@ def main() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when its workers end
     if join_url() and hasattr(os, "nice"):
-        os.nice(5)  # a room's pages come before one visitor's run
+        os.nice(19)  # a room's pages come before one visitor's run
     jobs: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     answers, sys.stdout = sys.stdout, sys.stderr
