@@ -63,7 +63,7 @@ def app(
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Open the app."""
-    from nameclf.launcher import launch
+    from nameclf.ui.launcher import launch
 
     launch(port, share, address, public_url, browser)
 
