@@ -30,11 +30,11 @@ _MAKERS = ("data/world", "features", "networks", "training")
 @cache
 def _fingerprint() -> str:
     """Changes with the lists, the settings, or the code that turns them into a model."""
-    files = [ASSETS / "origins.csv", *(ASSETS / "surnames").glob("*.txt"), Path(__file__)]
+    files = [ASSETS / "origins.csv", *sorted((ASSETS / "surnames").glob("*.txt")), Path(__file__)]
     files += [_PACKAGE / name for name in ("text.py", "settings.py", "data/split.py")]
-    files += [path for name in _MAKERS for path in (_PACKAGE / name).glob("*.py")]
+    files += [path for name in _MAKERS for path in sorted((_PACKAGE / name).glob("*.py"))]
     digest = hashlib.sha256(f"{version('faker')} {version('mimesis')}".encode())
-    for path in sorted(files):
+    for path in files:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -197,9 +197,11 @@ class Tab:
         return self.settle()
 
     def click_first_row(self):
-        table = self.page.get_by_test_id("stDataFrame").first
-        table.scroll_into_view_if_needed()
-        table.click(position={"x": 30, "y": 53}, delay=60)
+        """A table whose rows have changed ignores a mouse that it has not yet seen arrive."""
+        table, row = self.page.get_by_test_id("stDataFrame").first, {"x": 30, "y": 53}
+        table.hover(position=row)
+        self.settle()
+        table.click(position=row, delay=60)
         return self.settle()
 
 
