@@ -27,7 +27,7 @@ def _setting(default: Any, *about: str, **allowed: Any) -> Any:
     return field(default=default, metadata={"rule": Rule(*about, **allowed)})  # type: ignore[arg-type]
 
 
-BAGS = ("linear", "mlp")
+BAGS = ("linear", "bayes", "mlp")
 SEQUENCES = ("rnn", "cnn", "embedding")
 FEATURES, NETWORK, TRAINING = "Features", "Network", "Training"
 
@@ -46,6 +46,9 @@ class Settings:
         low=1, high=8)
     marks: bool = _setting(
         True, FEATURES, "Mark both ends", "Let tokens tell a beginning or an ending from a middle.")
+    outline: bool = _setting(
+        False, FEATURES, "Outline",
+        "Note each name's length and rhythm of vowels too. Not with words, buckets or vectors.")
     weighting: str = _setting(
         "counts", FEATURES, "Weighting", "What a token that occurs several times is worth.",
         choices=("presence", "counts", "tfidf"), networks=BAGS)
@@ -112,10 +115,16 @@ class Settings:
     token_dropout: float = _setting(
         0.0, NETWORK, "Token dropout", "The share of tokens hidden at each training step.",
         high=0.95)
+    smoothing: float = _setting(
+        1.0, NETWORK, "Smoothing", "How many sightings of a token it takes to outweigh the odds.",
+        low=0.001, high=1000, networks=("bayes",))
 
     loss: str = _setting(
         "cross-entropy", TRAINING, "Loss", "What training lowers: the usual loss, or an SVM's.",
         choices=("cross-entropy", "hinge"))
+    margin: float = _setting(
+        0.0, TRAINING, "Margin",
+        "The loss docks the right class by this much, so that it must win clearly.", high=10)
     optimizer: str = _setting(
         "adam", TRAINING, "Optimiser", "Adam, plain gradient descent, or Adam with a sparse table.",
         choices=("adam", "sgd", "sparse"))
@@ -157,6 +166,9 @@ class Settings:
         high=1000)
     calibrate: bool = _setting(
         True, TRAINING, "Calibrate", "Tune confidence on validation rows, so that 80% means 80%.")
+    mixed_precision: bool = _setting(
+        False, TRAINING, "Mixed precision",
+        "Multiply in 16 bits while training, on a CPU that is faster at it.")
     device: str = _setting(
         "auto", TRAINING, "Device", "'auto' trains with CUDA where there is any.",
         choices=("auto", "cpu"))
@@ -175,6 +187,10 @@ class Settings:
             )
         if self.vectors and self.buckets:
             raise SettingError("Pretrained vectors need a vocabulary: set buckets to 0.")
+
+    @property
+    def outlined(self) -> bool:
+        return self.outline and self.unit == "characters" and not (self.buckets or self.vectors)
 
     @property
     def is_bag(self) -> bool:

@@ -1,81 +1,78 @@
 """A ranking on the map of the world.
 
-The outlines are Natural Earth's (public domain), drawn as plain polygons: Plotly's own maps fetch
-theirs from the internet.
+The outlines are Natural Earth's (public domain), drawn as plain SVG: Plotly's maps fetch theirs
+from the internet, and take too long to redraw at every keystroke.
 """
 
 import json
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from nameclf.charts.style import QUIET, Trace, figure, literal, translucent
+from nameclf.charts.style import translucent
 from nameclf.data.places import place_of
 from nameclf.home import ASSETS
 
-Points = NDArray[np.float32]  # (points, 2), with a gap of NaN after each ring
+Points = NDArray[np.int64]  # (points, 2), in tenths of a degree, right and down
 _FAINTEST = 0.03
 _IN_VIEW = 0.1
-_NARROWEST_VIEW = np.array([70, 45])  # degrees
+_WHOLE_WORLD = np.array([[-1700, -1000], [1900, 600]])
+_NARROWEST_VIEW = np.array([700, 450])
+_MARGIN = 60
+
+
+def _projected(ring: list[int]) -> Points:
+    longitude, latitude = np.reshape(ring, (-1, 2)).T
+    miller = np.degrees(1.25 * np.arcsinh(np.tan(0.8 * np.radians(latitude / 10))))
+    return np.column_stack([longitude, np.rint(-10 * miller)]).astype(np.int64)
 
 
 @cache
-def _outlines() -> dict[str, Points]:
-    outlines = {}
-    for country, rings in json.loads((ASSETS / "outlines.json").read_bytes()).items():
-        tenths = np.concatenate([[*ring, *ring[:2], np.nan, np.nan] for ring in rings]).reshape(
-            -1, 2
-        )
-        longitude, latitude = (tenths / 10).T
-        miller = np.degrees(1.25 * np.arcsinh(np.tan(0.8 * np.radians(latitude))))
-        outlines[country] = np.column_stack([longitude, miller]).astype(np.float32)
-    return outlines
+def outlines() -> dict[str, list[Points]]:
+    countries = json.loads((ASSETS / "outlines.json").read_bytes())
+    return {country: list(map(_projected, rings)) for country, rings in countries.items()}
+
+
+def _path(ring: Points) -> str:
+    steps = np.diff(ring, axis=0).ravel().tolist()
+    return f"M{ring[0, 0]} {ring[0, 1]}l{' '.join(map(str, steps)).replace(' -', '-')}z"
 
 
 @cache
-def _points(countries: tuple[str, ...]) -> Points:
-    known = [_outlines()[country] for country in countries if country in _outlines()]
-    return np.concatenate(known) if known else np.empty((0, 2), np.float32)
+def blank_map() -> str:
+    """An SVG with a path for each country, whose id is the country's code."""
+    paths = (
+        f'<path id="{country}" d="{"".join(map(_path, rings))}"><title></title></path>'
+        for country, rings in outlines().items()
+    )
+    return f'<svg role="img">{"".join(paths)}</svg>'
 
 
-def _area(points: Points, fill: str, line: str) -> Trace:
-    x, y = points.T
-    style = {"fill": "toself", "fillcolor": fill, "line": {"color": line, "width": 0.6}}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip"} | style
-
-
-def atlas(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str]) -> go.Figure:
-    """Each likely class's countries in its colour, stronger for likelier, with the view on them."""
-    traces: list[Trace] = []
+def colouring(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str]) -> dict[str, Any]:
+    """How to paint the blank map for a ranking, likeliest first, and which part of it to show."""
+    painted: dict[str, dict[str, str]] = {}
     in_view: list[Points] = []
     for label, probability in ranking:
         place = place_of(label)
-        if place and probability >= _FAINTEST and len(points := _points(place.countries)):
-            area = _area(
-                points, translucent(colours[label], 0.2 + 0.75 * probability), colours[label]
-            )
-            hover = {
-                "hoveron": "fills",
-                "hoverinfo": "text",
-                "text": f"{literal(label)} {probability:.0%}",
-            }
-            traces.insert(0, area | hover)
-            if probability >= _IN_VIEW or not in_view:
-                in_view.append(points)
-    low, high = np.array([-170, -58]), np.array([190, 100])
+        if not place or probability < _FAINTEST:
+            continue
+        countries = [country for country in place.countries if country in outlines()]
+        title = f"{label} {probability:.0%}"
+        for country in countries:
+            if country in painted:
+                painted[country]["title"] += f", {title}"
+            else:
+                fill = translucent(colours[label], 0.2 + 0.75 * probability)
+                painted[country] = {"fill": fill, "stroke": colours[label], "title": title}
+        if probability >= _IN_VIEW or not in_view:
+            in_view += [ring for country in countries for ring in outlines()[country]]
+    low, high = _WHOLE_WORLD
     if in_view:
-        shown = np.concatenate(in_view)
-        low, high = np.nanmin(shown, axis=0), np.nanmax(shown, axis=0)
-        margin = np.maximum(_NARROWEST_VIEW - (high - low), 12) / 2
+        points = np.concatenate(in_view)
+        low, high = points.min(axis=0), points.max(axis=0)
+        margin = np.maximum((_NARROWEST_VIEW - (high - low)) // 2, _MARGIN)
         low, high = low - margin, high + margin
-    land = _area(_points(tuple(_outlines())), translucent(QUIET, 0.16), translucent(QUIET, 0.35))
-    return figure(
-        [land, *traces],
-        340,
-        xaxis={"visible": False, "range": [float(low[0]), float(high[0])]},
-        yaxis={"visible": False, "range": [float(low[1]), float(high[1])], "scaleanchor": "x"},
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-    )
+    return {"countries": painted, "view": " ".join(map(str, [*low, *(high - low)]))}

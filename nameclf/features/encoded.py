@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -53,6 +54,11 @@ class Encoded:
         positions = slice(offsets[0], offsets[-1])
         weights = None if self.weights is None else self.weights[positions]
         return type(self)(self.ids[positions], offsets - offsets[0], weights)
+
+    def blocks(self) -> list[Self]:
+        """Spans of about BLOCK positions."""
+        starts = np.unique(self.offsets[:-1] // BLOCK, return_index=True)[1].tolist()
+        return [self.span(start, stop) for start, stop in pairwise([*starts, len(self)])]
 
     def counts(self, features: int) -> scipy.sparse.csr_array:
         """A sparse (texts, features) matrix of how often each token occurs, or of its weight."""

@@ -7,11 +7,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from nameclf.features import outline
 from nameclf.features.encoded import BLOCK, NOTHING, UNKNOWN, Encoded, Ids
 from nameclf.features.ngrams import Vocabulary, hashed
 from nameclf.features.units import EDGE, Alphabet, Units
 from nameclf.settings import Settings
 from nameclf.text import chunks
+from nameclf.threads import side_by_side
 
 
 class Featurizer:
@@ -33,13 +35,14 @@ class Featurizer:
         if not settings.buckets:
             self.selection = self._select(encoded)
             encoded = self._selected(encoded)
+        encoded = self._merged(encoded)
         if settings.is_bag and settings.weighting == "tfidf":
-            found_in = _rows_with(encoded, self.size)
+            found_in = np.bincount(encoded.ids[:, 0], minlength=self.size)
             self.idf = (np.log((1 + len(texts)) / (1 + found_in)) + 1).astype(np.float32)
         return self, self._weighted(encoded)
 
     def encode(self, texts: Sequence[str]) -> Encoded:
-        return Encoded.join([self._weighted(self.positions(chunk)) for chunk in chunks(texts)])
+        return Encoded.join([self._weighted(self._merged(self.positions(chunk))) for chunk in chunks(texts)])
 
     def positions(self, texts: Sequence[str]) -> Encoded:
         """The tokens in reading order, before any weighting."""
@@ -50,7 +53,7 @@ class Featurizer:
         if self.settings.buckets:
             return UNKNOWN + 1 + self.settings.buckets
         if self.selection is None:
-            return len(self.vocabulary)
+            return len(self.vocabulary) + len(self._outline_tokens)
         return max(UNKNOWN, int(self.selection.max())) + 1
 
     @cached_property
@@ -58,7 +61,7 @@ class Featurizer:
         """What each feature number stands for."""
         if self.settings.buckets:
             return ["", "(unknown)", *(f"bucket {i}" for i in range(self.settings.buckets))]
-        grams = self.vocabulary.spell(self.alphabet.units)
+        grams = self.vocabulary.spell(self.alphabet.units) + self._outline_tokens
         if self.selection is None:
             return grams
         return [
@@ -83,16 +86,30 @@ class Featurizer:
         return self
 
     def _ngrams(self, units: Units, learn: bool = False) -> Encoded:
-        ids = (
-            hashed(units, self.settings)
-            if self.settings.buckets
-            else self.vocabulary.find(units, learn)
-        )
-        return Encoded(ids, np.flatnonzero(units.ids == EDGE))
+        edges = np.flatnonzero(units.ids == EDGE)
+        if self.settings.buckets:
+            return Encoded(hashed(units, self.settings), edges)
+        ids = self.vocabulary.find(units, learn)
+        if self.settings.outlined:
+            ids[:, -1] = len(self.vocabulary) + outline.outline(self._kinds.take(units.ids), edges)
+        elif units.accents is not None:
+            ids[:, -1] = NOTHING
+        if units.accents is not None:  # rare, so they borrow the outline's slot
+            accented = np.flatnonzero(units.accents > UNKNOWN)
+            ids[accented, -1] = units.accents[accented]
+        return Encoded(ids, edges)
+
+    @cached_property
+    def _kinds(self) -> NDArray[np.uint8]:
+        return outline.kinds_of(self.alphabet.units)
+
+    @property
+    def _outline_tokens(self) -> list[str]:
+        return outline.TOKENS if self.settings.outlined else []
 
     def _select(self, encoded: Encoded) -> Ids | None:
         """Apply the limits on document frequency and vocabulary size."""
-        settings, grams = self.settings, len(self.vocabulary)
+        settings, grams = self.settings, len(self.vocabulary) + len(self._outline_tokens)
         by_rows = settings.min_documents > 1 or settings.max_share < 1
         if not by_rows and grams <= settings.max_features and settings.ngram_min == 1:
             return None
@@ -100,7 +117,7 @@ class Featurizer:
         counts = np.where(np.arange(grams) > UNKNOWN, counts, 0)
         common = np.zeros(grams, bool)
         if by_rows:
-            found_in = _rows_with(encoded, grams)
+            found_in = np.bincount(encoded.counts(grams).indices, minlength=grams)
             common = found_in > settings.max_share * len(encoded)
             counts[common | (found_in < settings.min_documents)] = 0
         kept = np.sort(np.argsort(-counts, kind="stable")[: settings.max_features])
@@ -119,18 +136,25 @@ class Featurizer:
                 block[:] = self.selection.take(block)
         return encoded
 
-    def _weighted(self, encoded: Encoded) -> Encoded:
-        """Plain counts need no merging of repeats: the network's sum does that."""
+    def _merged(self, encoded: Encoded) -> Encoded:
+        """A position per distinct token, with its count. For plain counts the network's sum will do."""
         if not self.settings.is_bag or self.settings.weighting == "counts":
             return encoded
-        matrix = encoded.counts(self.size)
-        if self.idf is None:
-            matrix.data[:] = 1
-        else:
-            matrix.data = (1 + np.log(matrix.data)) * self.idf[matrix.indices]
-        offsets = matrix.indptr.astype(np.int64)
-        return Encoded(matrix.indices.astype(np.int32)[:, None], offsets, matrix.data)
 
+        def merge(part: Encoded) -> Encoded:
+            matrix = part.counts(self.size)
+            ids = matrix.indices.astype(np.int32, copy=False)[:, None]
+            return Encoded(ids, matrix.indptr.astype(np.int64), matrix.data)
 
-def _rows_with(encoded: Encoded, features: int) -> NDArray[np.intp]:
-    return np.bincount(encoded.counts(features).indices, minlength=features)
+        return Encoded.join(side_by_side(merge, encoded.blocks()))
+
+    def _weighted(self, merged: Encoded) -> Encoded:
+        """In place."""
+        if (weights := merged.weights) is not None:
+            if self.idf is None:
+                weights[:] = 1
+            else:
+                np.log(weights, out=weights)
+                weights += 1
+                weights *= self.idf.take(merged.ids[:, 0])
+        return merged

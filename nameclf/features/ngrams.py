@@ -55,10 +55,13 @@ class Vocabulary:
         return (len(self.levels[-1].keys) + 1 if self.levels else self.units) * self.units
 
     def find(self, units: Units, learn: bool = False) -> Ids:
-        """(positions, slots): the n-grams of each length that start at each position."""
+        """(positions, slots): the n-grams of each length that start at each position.
+
+        With accents or an outline there is one more slot, which is left for the caller to fill.
+        """
         settings, positions = self.settings, len(units.ids) - 1
         slots = settings.ngram_max - settings.ngram_min + 1
-        found = np.empty((positions, slots + (units.accents is not None)), np.int32)
+        found = np.empty((positions, slots + (units.accents is not None or settings.outlined)), np.int32)
         ids = _padded(units.ids, settings)
         prefix, first = ids[:positions], 0
         for n in range(1, settings.ngram_max + 1):
@@ -74,8 +77,6 @@ class Vocabulary:
                 first = self.units - 1 if n == 2 else first + len(self.levels[n - 3].keys)
             if n >= settings.ngram_min:
                 found[:, n - settings.ngram_min] = (prefix + np.int32(first)) * (prefix > NOTHING)
-        if units.accents is not None:
-            found[:, -1] = np.where(units.accents[:-1] == UNKNOWN, NOTHING, units.accents[:-1])
         return found
 
     def _keys(self, prefix: Ids, last: Ids) -> Keys:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import count, repeat
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from nameclf.features.encoded import UNKNOWN, Ids
 from nameclf.settings import Settings
@@ -110,16 +112,19 @@ class Alphabet:
 
     def _word_ids(self, joined: str, learning: bool) -> Ids:
         spaced = joined.replace(BOUNDARY, f" {BOUNDARY} ").replace(" '", " ").replace("' ", " ")
-        words = spaced.split()
-        if self._stop_words:
-            words = [word for word in words if word not in self._stop_words]
+        found = pc.ascii_split_whitespace(pa.array([spaced.strip()], pa.large_string()))
+        found = found.flatten().dictionary_encode()  # so that each distinct word is looked up once
+        words = found.dictionary.to_pylist()
         if self.settings.buckets:
-            ids = map(_hashed, words)
+            numbers = map(_hashed, words)
         elif learning:
-            ids = map(self._of_word.__getitem__, words)
+            numbers = map(self._of_word.__getitem__, words)
         else:
-            ids = map(self._of_word.get, words, repeat(UNKNOWN))
-        return np.fromiter(ids, np.int32, len(words))
+            numbers = map(self._of_word.get, words, repeat(UNKNOWN))
+        places = found.indices.to_numpy()
+        if self._stop_words:
+            places = places[np.array([word not in self._stop_words for word in words])[places]]
+        return np.fromiter(numbers, np.int32, len(words)).take(places)
 
     def _cut(self, units: Units) -> Units:
         if not self.settings.max_length:

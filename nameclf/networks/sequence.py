@@ -37,7 +37,7 @@ class SequenceNetwork(Network):
             return states[lengths - 1, torch.arange(len(batch), device=states.device)]
         inside = (torch.arange(len(states), device=states.device)[:, None] < lengths)[..., None]
         if self.settings.pooling == "max":
-            lowered = states + torch.where(inside, 0.0, -torch.inf)
+            lowered = states + torch.where(inside, 0.0, -torch.inf).to(states.dtype)
             if not self.training:
                 return lowered.amax(0)
             # The gradient needs each maximum's place, and pooling finds that far faster than `max`.

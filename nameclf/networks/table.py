@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import scipy.sparse
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
@@ -41,13 +40,15 @@ class _BagSum(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
         ids, offsets, weights = ctx.bags
-        values = np.ones(len(ids), np.float32) if weights is None else weights
-        bags = (values, ids, offsets.astype(np.int32))
-        by_token = scipy.sparse.csr_array(bags, (len(gradient), ctx.shape[0])).tocsc()
-        used = np.flatnonzero(by_token.indptr[1:] != by_token.indptr[:-1])
-        starts = np.append(by_token.indptr[used], len(ids))
-        rows = _sum_rows(gradient.contiguous(), by_token.indices, starts, by_token.data)
-        index = torch.from_numpy(used).to(rows.device)[None]
+        order = ids.astype(np.int64) << 32  # sorting token and place as one number is quickest
+        order |= np.arange(len(ids))
+        order.sort()
+        tokens, places = order >> 32, order & 0xFFFFFFFF
+        starts = np.flatnonzero(np.diff(tokens, prepend=-1, append=-1))
+        bags = np.arange(len(gradient)).repeat(np.diff(offsets)).take(places)
+        weights = None if weights is None else weights.take(places)
+        rows = _sum_rows(gradient.contiguous(), bags, starts, weights) if len(ids) else gradient[:0]
+        index = torch.from_numpy(tokens.take(starts[:-1])).to(rows.device)[None]
         sparse = torch.sparse_coo_tensor(
             index, rows, ctx.shape, is_coalesced=True, check_invariants=False
         )
@@ -85,7 +86,7 @@ class Table(nn.Module):
         kept = np.flatnonzero(shown)
         weights = None if weights is None else weights[kept]
         sums = _BagSum.apply(self.weight, ids[kept], kept.searchsorted(offsets), weights)
-        return sums / (1 - self.token_dropout)
+        return sums / (1 - self.token_dropout) if self.token_dropout else sums
 
 
 def norms(batch: Encoded) -> NDArray[np.float32]:

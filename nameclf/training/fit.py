@@ -31,7 +31,7 @@ from nameclf.training.loop import Split, run_loop
 
 _MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by
 _WORTH_TWO_THREADS = 1024  # rows in a batch
-_RELATIVE_COST = {"linear": 1, "mlp": 1, "embedding": 2, "cnn": 6, "rnn": 12}
+_RELATIVE_COST = {"linear": 1, "bayes": 1, "mlp": 1, "embedding": 2, "cnn": 6, "rnn": 12}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ def fit_model(
             raise
 
     jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), strict=True))
-    threads = 2 if plans[0].batch_size >= _WORTH_TWO_THREADS else 1
+    large = plans[0].batch_size >= _WORTH_TWO_THREADS
+    threads = 2 if large or is_prose(train.texts) else 1
     with watch.stop_on_interrupt():
         trained = [each for each in side_by_side(fit_member, jobs, threads) if each]
 
@@ -135,7 +136,7 @@ def _fit_member(
     def split(examples: Examples, encoded: Encoded) -> Split:
         weights = examples.weights * by_class[examples.labels].astype(np.float32)
         return Split(
-            encoded, torch.from_numpy(examples.labels), torch.from_numpy(weights), settings.loss
+            encoded, torch.from_numpy(examples.labels), torch.from_numpy(weights), settings
         )
 
     held_out = split(val, featurizer.encode(val.texts)) if len(val) else None

@@ -12,7 +12,9 @@ from torch import Tensor
 from nameclf.errors import TrainingError
 from nameclf.features.encoded import Encoded
 from nameclf.networks import Network
+from nameclf.networks.bayes import Bayes
 from nameclf.networks.inference import infer
+from nameclf.settings import Settings
 from nameclf.training.examples import Rows, batches, sample
 from nameclf.training.history import Ending, Epoch, History
 from nameclf.training.losses import LOSSES
@@ -21,6 +23,7 @@ from nameclf.training.optimizer import Optimizer
 _HOPELESS_LOSS = 1000  # blind guessing among a thousand classes scores 7
 _TRAINING_ROWS_SCORED = 1000
 _WARM_UP = 0.1
+_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,19 @@ class Split:
     encoded: Encoded
     labels: Tensor
     weights: Tensor  # of each row in the loss
-    criterion: str
+    settings: Settings
 
     def take(self, rows: Rows) -> "Split":
         index = torch.from_numpy(rows)
         return Split(
-            self.encoded.take(rows), self.labels[index], self.weights[index], self.criterion
+            self.encoded.take(rows), self.labels[index], self.weights[index], self.settings
         )
 
     def loss(self, scores: Tensor) -> Tensor:
         labels, weights = self.labels.to(scores.device), self.weights.to(scores.device)
-        return LOSSES[self.criterion](scores, labels) @ (weights / weights.sum())
+        if margin := self.settings.margin:
+            scores = scores.scatter_add(1, labels[:, None], scores.new_full((len(labels), 1), -margin))
+        return LOSSES[self.settings.loss](scores, labels) @ (weights / weights.sum())
 
     def measure(self, scores: Tensor) -> tuple[float, float]:
         """Loss and accuracy."""
@@ -66,7 +71,8 @@ def run_loop(
     history.weights = sum(weight.numel() for weight in network.parameters())
     history.steps_per_epoch = math.ceil(len(train.labels) / settings.batch_size)
     history.planned_steps = settings.epochs * history.steps_per_epoch
-    optimizer = Optimizer(network)
+    learn = _learner(network, train)
+    halved = settings.mixed_precision and _FAST_BFLOAT16
     best, guesses = _Best(network), []
     ending: Ending = "finished"
 
@@ -74,12 +80,13 @@ def run_loop(
         network.train()
         for rows in batches(train.encoded, chances, settings, rng):
             batch = train.take(rows)
-            loss = batch.loss(network(batch.encoded))
+            with torch.autocast("cpu", enabled=halved):
+                scores = network(batch.encoded)
+            loss = batch.loss(scores.float())
             if not (value := loss.item()) < _HOPELESS_LOSS:
                 ending = "diverged"
                 break
-            loss.backward()
-            optimizer.step(_pace(history) if settings.schedule == "decay" else 1, len(rows))
+            learn(batch, loss, _pace(history) if settings.schedule == "decay" else 1)
             history.step_loss.append(round(value, 4))
             if should_stop():
                 ending = "stopped"
@@ -98,7 +105,7 @@ def run_loop(
             break
         history.epochs.append(epoch)
         guesses.append(scores.numpy().argmax(1).astype(np.int16))
-        if best.consider(epoch):
+        if best.consider(epoch, last=number == settings.epochs or ending == "stopped"):
             history.best_epoch, best.scores = number, scores
         elif number - (history.best_epoch or 0) >= settings.patience and ending == "finished":
             ending = "early" if number < settings.epochs else ending
@@ -109,6 +116,15 @@ def run_loop(
     best.restore(history)
     network.eval()
     return best.scores, np.stack(guesses)
+
+
+def _learner(network: Network, train: Split) -> Callable[[Split, Tensor, float], None]:
+    """What changes the weights, given a batch, its loss and the pace."""
+    if isinstance(network, Bayes):
+        network.expect(train.labels, train.weights)
+        return lambda batch, *_: network.count(batch.encoded, batch.labels, batch.weights)
+    optimizer = Optimizer(network)
+    return lambda batch, loss, pace: optimizer.step(loss, pace, len(batch.labels))
 
 
 def _pace(history: History) -> float:
@@ -125,14 +141,19 @@ class _Best:
         self.scores = torch.empty(0)
         self.weights: list[Tensor] = []
 
-    def consider(self, epoch: Epoch) -> bool:
+    def consider(self, epoch: Epoch, last: bool) -> bool:
         if epoch.val_loss is None or not self.network.settings.patience:
             return True
         if epoch.val_loss >= self.loss:
             return False
         self.loss = epoch.val_loss
-        self.weights.clear()  # before the copy, so that memory holds one
-        self.weights += [weight.detach().clone() for weight in self.network.parameters()]
+        if last:
+            self.weights.clear()
+        elif self.weights:
+            for kept, weight in zip(self.weights, self.network.parameters(), strict=True):
+                kept.copy_(weight.detach())
+        else:
+            self.weights = [weight.detach().clone() for weight in self.network.parameters()]
         return True
 
     def restore(self, history: History) -> None:
@@ -140,7 +161,7 @@ class _Best:
         kept_loss = (
             history.epochs[history.best_epoch - 1].train_loss if history.best_epoch else math.inf
         )
-        far_worse_than_guessing = 3 * math.log(self.network.classes) + 1
+        far_worse_than_guessing = 3 * math.log(self.network.classes) + 1 + self.network.settings.margin
         if lost or kept_loss > far_worse_than_guessing:
             raise TrainingError(
                 "Training diverged: the loss grew instead of falling. "

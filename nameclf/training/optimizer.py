@@ -32,8 +32,9 @@ class Optimizer:
         self.row_squares = table.new_ones(len(table))
 
     @torch.no_grad()
-    def step(self, pace: float, rows: int) -> None:
+    def step(self, loss: Tensor, pace: float, rows: int) -> None:
         """`pace` scales the learning rate; `rows` is the number that the loss is a mean of."""
+        loss.backward()
         settings, rate = self.settings, self.settings.learning_rate * pace
         gradients = [_taken_gradient(weight).to_dense() for weight in self.weights]
         if settings.optimizer == "sgd":

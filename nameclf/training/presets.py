@@ -56,7 +56,7 @@ def _noise(shape: Shape, **rates: float) -> Values:
 
 def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> Values:
     """`letters` are the longest n-grams for little data and for much."""
-    values = {"network": network, "optimizer": "sparse", "learning_rate": 0.01}
+    values: Values = {"network": network, "optimizer": "sparse", "learning_rate": 0.01}
     # Guarding against memorising also makes a model shy of small classes, which this offsets.
     values |= _noise(shape, evenness=0.15)
     values["min_count"] = 1 if shape.rows < 2000 else 2 if shape.rows < 200_000 else 5
@@ -64,6 +64,9 @@ def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> V
         return values | {"unit": "words", "ngram_max": words, "marks": False}
     # In a few rows, a repeat is how one says that a name matters; in very many, it can't drown the rest.
     values["thin_repeats"] = shape.rows >= 2000 and _scarcity(shape) > 0.5
+    # A margin makes a model too sure, which only calibration on enough rows undoes.
+    values["margin"] = 0 if shape.rows < 1000 else round(1 + _scarcity(shape), 1)
+    values["outline"] = _scarcity(shape) > 0.2
     return values | {"ngram_max": letters[_scarcity(shape) < 0.75]}
 
 
@@ -79,30 +82,34 @@ def _linear(shape: Shape) -> Values:
     values = _bag(shape, "linear") | {"max_features": min(1_000_000, 40_000_000 // shape.classes)}
     if shape.is_prose:
         return values | _length(shape, 512, 6) | {"table_boost": 400, "token_dropout": 0.3}
-    return values | _length(shape, 512, 5) | {"table_boost": 300, "evenness": 0}
+    return values | _length(shape, 512, 4) | {"table_boost": 400, "evenness": 0}
 
 
 def _mlp(shape: Shape) -> Values:
-    values = _bag(shape, "mlp")
+    values = _bag(shape, "mlp") | {"width": 64}
     if shape.is_prose:
-        values |= {"width": 64, "learning_rate": 0.003, "table_boost": 400, "token_dropout": 0.3}
+        values |= {"learning_rate": 0.003, "table_boost": 400, "token_dropout": 0.3}
         return values | _length(shape, 256, 7) | {"max_features": 300_000}
-    values |= _length(shape, 256, 10) | _noise(shape, dropout=0.4, token_dropout=0.35)
+    values |= _length(shape, 384, 12) | _noise(shape, token_dropout=0.5, evenness=0.1)
     if _scarcity(shape) < 0.2:
-        return values | {"width": 96, "learning_rate": 0.02, "table_boost": 60, "min_count": 3}
-    return values | {"width": 128, "table_boost": 250}
+        values |= {"learning_rate": 0.02, "table_boost": 40, "min_count": 3, "token_dropout": 0}
+        return values | {"width": 96, "batch_size": 2048, "epochs": 2, "mixed_precision": True}
+    return values | {"table_boost": 250}
+
+
+def _relatives(shape: Shape) -> Values:
+    """A member for full names: people who share a word, however rare, often share an origin."""
+    values = {"network": "bayes", "unit": "words", "marks": False, "accents": "keep"}
+    size = {"epochs": 1, "patience": 0, "max_features": min(1_000_000, 60_000_000 // shape.classes)}
+    return _length(shape, 512, 1) | values | size | {"smoothing": 0.1, "scale_rows": False}
 
 
 def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any) -> Values:
-    values = _ours(shape, network, letters, words=1) | {"max_length": 200 if shape.is_prose else 64}
+    values = _ours(shape, network, letters, words=1) | {"mixed_precision": True} | more
     if shape.is_prose:
-        return (
-            values
-            | more
-            | {"table_boost": 100, "dropout": 0.3, "token_dropout": 0.3, "width": 64}
-            | _length(shape, 64, 6)
-        )
-    values |= more
+        values |= {"table_boost": 100, "dropout": 0.3, "token_dropout": 0.3, "width": 64}
+        return values | _length(shape, 64, 6) | {"max_length": 200}
+    values["max_length"] = 64
     if _scarcity(shape) > 0.5:  # the table is small, so Adam can afford to update all of it
         return values | {"optimizer": "adam"}
     return values | {
@@ -121,7 +128,7 @@ def _rnn(shape: Shape) -> Values:
 
 def _cnn(shape: Shape) -> Values:
     values = _length(shape, 128, 16) | _noise(shape, dropout=0.5, token_dropout=0.05)
-    values |= {"width": 384, "embedding_width": 24, "kernel": 4}
+    values |= {"width": 384, "embedding_width": 24, "kernel": 4, "margin": 0}
     if _scarcity(shape) < 0.75:  # longer n-grams take over part of the filters' work
         values |= {"width": 192, "embedding_width": 48, "kernel": 3}
     return _sequence(shape, "cnn", (1, 4), **values)
@@ -135,26 +142,26 @@ def _embedding(shape: Shape) -> Values:
 
 
 def _ensemble(shape: Shape) -> list[Values]:
-    """The members spend more than they would alone, and a blend gains most from ones that differ."""
+    """The members spend more than they would alone, and a blend gains most from ones that differ.
+
+    The slowest come first, so that the cores finish together.
+    """
     rnn, cnn, mlp = _rnn(shape), _cnn(shape), _mlp(shape)
     if shape.is_prose:
         return [rnn, cnn, mlp]
-    if shape.is_full_names:  # a whole given name or surname says more than its parts
-        other = mlp | {"unit": "words", "ngram_min": 1, "ngram_max": 2, "min_count": 2, "width": 64}
-    else:
-        other = mlp | {"ngram_max": mlp["ngram_max"] + 1, "min_count": max(1, mlp["min_count"] - 1)}
-        other |= _noise(shape, token_dropout=0.5)
+    longer = mlp | {"ngram_max": mlp["ngram_max"] + 1, "width": 64}
+    bags = [longer, *([_relatives(shape)] if shape.is_full_names else []), mlp]
     if _scarcity(shape) >= 0.75:
-        rnn |= {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
-        rnn |= {"learning_rate": 0.02} | _length(shape, 128, 26)
-        rnn |= _noise(shape, dropout=0.5, token_dropout=0.05)
-        cnn |= {"kernel": 5, "embedding_width": 32} | _length(shape, 128, 20)
-        gru = rnn | {"cell": "gru", "width": 96, "learning_rate": 0.01} | _length(shape, 128, 14)
-        return [rnn, gru, cnn, other, mlp]
-    if _scarcity(shape) < 0.2:
-        rnn["epochs"] = 1
-        mlp |= {"token_dropout": 0.25, "epochs": mlp["epochs"] + 1, "patience": 0}
-    return [rnn, cnn, other, mlp]
+        letters = rnn | {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
+        letters |= {"learning_rate": 0.02} | _length(shape, 128, 26)
+        letters |= _noise(shape, dropout=0.5, token_dropout=0.05, evenness=0.25)
+        cnn |= {"kernel": 5, "embedding_width": 32, "outline": False} | _length(shape, 128, 20)
+        return [letters | {"outline": False, "margin": 0}, letters, cnn, rnn, *bags]
+    if _scarcity(shape) < 0.2:  # a copy of a large table, to go back to, would double the memory
+        longer |= {"ngram_min": 2, "min_count": 5, "token_dropout": 0.4, "epochs": 4, "patience": 0}
+        rnn["epochs"] = cnn["epochs"] = 1
+        mlp["patience"] = 0
+    return [rnn, cnn, *bags]
 
 
 def _fixed(*parts: Values) -> Callable[[Shape], list[Values]]:
@@ -227,7 +234,7 @@ PRESETS: Mapping[str, Preset] = {
     ),
     "ensemble": Preset(
         "Ensemble",
-        "Trains RNNs, a CNN and MLPs, and blends them as the validation rows advise. "
+        "Trains RNNs, a CNN and MLPs, with naive Bayes for full names, and blends them as the validation rows advise. "
         "It is the most accurate and the slowest, and can't fix a mistake that all of them make.",
         _ensemble,
     ),

@@ -6,11 +6,12 @@ from html import escape
 
 import streamlit as st
 
-from nameclf.analysis.explain import Explanation, as_it_is_read, smallest_flip
-from nameclf.charts.atlas import atlas
+from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
+from nameclf.charts.atlas import blank_map, colouring
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import RIGHT, WRONG, class_colours, translucent
 from nameclf.data.places import are_places, place_of
+from nameclf.home import ASSETS
 from nameclf.ranking import Ranking
 from nameclf.ui.text import literal, percent
 from nameclf.ui.widgets import chart, table
@@ -21,17 +22,17 @@ _SHOWN = 5
 _EDITING_LETTERS = 60
 
 
-def ranked_bars(guesses: Iterable[tuple[object, float]], colours: Mapping[str, str]) -> None:
+def _bars(guesses: Iterable[tuple[object, float]], colours: Mapping[str, str]) -> str:
     rows = "".join(
         f'<div role="listitem"><span class="label">{escape(str(label))}</span><span class="track">'
         f'<span class="fill" style="width:{share:.1%};background:{colours[str(label)]}"></span></span>'
         f'<span class="share">{escape(percent(share))}</span></div>'
         for label, share in guesses
     )
-    st.html(f'<div class="bars" role="list" aria-label="Ranking">{rows}</div>')
+    return f'<div class="bars" role="list" aria-label="Ranking">{rows}</div>'
 
 
-def evidence(why: Explanation, by_word: bool) -> None:
+def _evidence(why: Explanation, units: str) -> str:
     strongest = max(1.0, *map(abs, why.evidence))
     spans = "".join(
         f'<span class="{"against" if amount < -0.05 * strongest else "for"}" title="{amount:+.2f}" '
@@ -39,11 +40,21 @@ def evidence(why: Explanation, by_word: bool) -> None:
         f"{escape(piece)}</span>"
         for piece, amount in zip(why.pieces, why.evidence, strict=True)
     )
-    st.html(f'<div class="evidence {"words" if by_word else "letters"}" dir="auto">{spans}</div>')
-    st.caption(
-        f"Blue {'words' if by_word else 'letters'} speak for {literal(why.answer)}; "
-        f"orange, dotted ones for the runner-up, {literal(why.rival)}."
-    )
+    key = f"Blue {units} speak for {why.answer}; orange, dotted ones for the runner-up, {why.rival}."
+    return f'<div class="evidence {units}" dir="auto">{spans}</div><p class="key">{escape(key)}</p>'
+
+
+def _badges(ranking: Ranking, seen: bool) -> str:
+    badges = ["In the training data" if seen else "Not in the training data"]
+    if region := _leading_region(ranking):
+        badges.insert(0, f"{region[0]} {percent(region[1])}")
+    return f'<div class="badges">{"".join(f"<span>{escape(b)}</span>" for b in badges)}</div>'
+
+
+def card(headline: str, *parts: str) -> None:
+    """Takes HTML. It is one element, since each costs the browser time at every keystroke."""
+    answer = f'<div class="answer" role="status">{headline}</div>'
+    st.html(f'<div class="card">{answer}{"".join(parts)}</div>')
 
 
 def answer(run: Run, text: str) -> Ranking:
@@ -52,23 +63,16 @@ def answer(run: Run, text: str) -> Ranking:
     model = classifier.trained
     ranking = classifier.rank(text, len(model.classes))
     if ranking.reason:
-        st.html('<div class="answer" role="status">No answer</div>')
-        st.write(f"{ranking.reason.capitalize()}.")
+        card("No answer", f"<p>{ranking.reason.capitalize()}.</p>")
         return ranking
     label, share = ranking[0]
     lead = "Unsure: perhaps " if ranking.unsure else ""
-    st.html(
-        f'<div class="answer" role="status">{lead}{escape(str(label))} <small>{escape(percent(share))}</small></div>'
+    card(
+        f"{lead}{escape(str(label))} <small>{escape(percent(share))}</small>",
+        _badges(ranking, model.familiarity.seen([text])[0]),
+        _bars(ranking.guesses[:_SHOWN], class_colours(model.classes)),
+        _evidence(explain(model, text), "words" if model.is_prose or model.reads_words else "letters"),
     )
-    seen = model.familiarity.seen([text])[0]
-    badges = [
-        ":gray-badge[In the training data]" if seen else ":blue-badge[Not in the training data]"
-    ]
-    if region := _leading_region(ranking):
-        badges.insert(0, f":green-badge[{region[0]} {percent(region[1])}]")
-    st.markdown(" ".join(badges))
-    ranked_bars(ranking.guesses[:_SHOWN], class_colours(model.classes))
-    evidence(classifier.explain(text), model.is_prose or model.reads_words)
     return ranking
 
 
@@ -89,9 +93,10 @@ def world_map(run: Run, ranking: Ranking) -> None:
     alt = "Map of the likeliest origins: " + (
         ", ".join(label for label, _ in guesses[:3]) or "none yet"
     )
-    figure = atlas(guesses, class_colours(run.classifier().classes_))
-    caption = "Countries of the likeliest classes. Stronger colour, likelier class."
-    chart(figure, alt, "atlas", caption if ranking else "")
+    script = (ASSETS / "atlas.js").read_text()
+    atlas = st.components.v2.component("atlas", html=blank_map(), js=script, isolate_styles=False)
+    atlas(data=colouring(guesses, class_colours(run.classifier().classes_)) | {"alt": alt}, key="atlas")
+    st.caption("Countries of the likeliest classes. Stronger colour, likelier class.")
 
 
 def closer_look(run: Run, text: str, key: str) -> None:

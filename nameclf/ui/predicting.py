@@ -76,9 +76,9 @@ def one_text(run: Run) -> None:
         with left:
             ranking = answers.answer(run, text) if text else Ranking(())
             if not text:
-                st.html(f'<div class="answer" style="opacity:.45">Try your own {noun}</div>')
-                st.write(
-                    f"Or pick an example. The model ranks {len(model.classes):,} classes as you type."
+                answers.card(
+                    f'<span class="prompt">Try your own {noun}</span>',
+                    f"<p>Or pick an example. The model ranks {len(model.classes):,} classes as you type.</p>",
                 )
         if right:
             with right:

@@ -3,7 +3,7 @@ import pytest
 
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.scores import per_class
-from nameclf.charts.atlas import _outlines
+from nameclf.charts.atlas import outlines
 from nameclf.data.labels import apply_label_map, propose_label_map
 from nameclf.data.places import are_places, origins
 from nameclf.data.world.spellings import feminine, is_latin, romanised
@@ -72,7 +72,7 @@ def test_each_origin_has_a_region_and_a_country_on_the_map():
     assert [
         name
         for name, place in origins().items()
-        if not (place.region and set(place.countries) & set(_outlines()))
+        if not (place.region and set(place.countries) & set(outlines()))
     ] == []
 
 
