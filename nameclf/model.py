@@ -16,7 +16,7 @@ from nameclf.features.featurizer import Featurizer
 from nameclf.networks import Network
 from nameclf.networks.inference import infer
 from nameclf.text import chunks
-from nameclf.threads import side_by_side
+from nameclf.threads import side_by_side, torch_threads
 from nameclf.training.history import History
 
 Probabilities = NDArray[np.float32]
@@ -95,7 +95,8 @@ class Model:
             refusals.update((start + row, reason) for row, reason in reasons.items())
 
         parts = list(chunks(texts))
-        side_by_side(rank, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False)))
+        with torch_threads(1):
+            side_by_side(rank, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False)))
         return Top(classes, probabilities, refusals)
 
     def _answer(self, texts: Sequence[str]) -> tuple[Tensor, list[int]]:
@@ -118,5 +119,6 @@ class Model:
     def _by_chunk(
         work: Callable[[Sequence[str]], Tensor], texts: Sequence[str], width: int
     ) -> NDArray[np.float32]:
-        parts = side_by_side(work, list(chunks(texts)))
+        with torch_threads(1):
+            parts = side_by_side(work, list(chunks(texts)))
         return torch.cat(parts).numpy() if parts else np.empty((0, width), np.float32)

@@ -125,6 +125,8 @@ class Settings:
     margin: float = _setting(
         0.0, TRAINING, "Margin",
         "The loss docks the right class by this much, so that it must win clearly.", high=10)
+    head_start: bool = _setting(
+        False, TRAINING, "Head start", "Begin by knowing how common each class is.")
     optimizer: str = _setting(
         "adam", TRAINING, "Optimiser", "Adam, plain gradient descent, or Adam with a sparse table.",
         choices=("adam", "sgd", "sparse"))

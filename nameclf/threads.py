@@ -22,20 +22,17 @@ _MOST_THREADS = 8  # beyond this they mostly wait for the interpreter
 @contextmanager
 def torch_threads(count: int) -> Iterator[None]:
     before = torch.get_num_threads()
-    torch.set_num_threads(count)
+    torch.set_num_threads(min(count, CORES))
     try:
         yield
     finally:
         torch.set_num_threads(before)
 
 
-def side_by_side(
-    work: Callable[[Job], Result], jobs: Sequence[Job], alone: int = 1
-) -> list[Result]:
-    """A single job gets `alone` of torch's threads."""
+def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    """A single job runs in the caller's thread."""
     if len(jobs) < 2:
-        with torch_threads(min(alone, CORES)):
-            return [work(job) for job in jobs]
+        return [work(job) for job in jobs]
     threads = min(CORES, _MOST_THREADS)
     with (
         torch_threads(1),

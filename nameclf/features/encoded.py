@@ -9,6 +9,8 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
+from nameclf.threads import side_by_side
+
 NOTHING, UNKNOWN = 0, 1  # feature numbers with a fixed meaning; real tokens follow
 BLOCK = 1 << 18  # positions worked on at once, where all at once would double the memory
 
@@ -20,6 +22,22 @@ def offsets_of(lengths: NDArray[np.integer]) -> Offsets:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def blocks(positions: int) -> list[slice]:
+    return [slice(start, min(start + BLOCK, positions)) for start in range(0, positions, BLOCK)]
+
+
+def tally(ids: Ids, size: int) -> NDArray[np.intp]:
+    counts = np.zeros(size, np.intp)
+    for block in blocks(len(ids)):
+        counts += np.bincount(ids[block].ravel(), minlength=size)
+    return counts
+
+
+def renumber(ids: Ids, numbers: Ids) -> None:
+    """In place: the training rows' ids are the largest thing in memory."""
+    side_by_side(lambda b: numbers.take(ids[b], out=ids[b], mode="clip"), blocks(len(ids)))
 
 
 @dataclass(frozen=True)
@@ -55,8 +73,8 @@ class Encoded:
         weights = None if self.weights is None else self.weights[positions]
         return type(self)(self.ids[positions], offsets - offsets[0], weights)
 
-    def blocks(self) -> list[Self]:
-        """Spans of about BLOCK positions."""
+    def spans(self) -> list[Self]:
+        """Whole texts, about BLOCK positions at a time."""
         starts = np.unique(self.offsets[:-1] // BLOCK, return_index=True)[1].tolist()
         return [self.span(start, stop) for start, stop in pairwise([*starts, len(self)])]
 

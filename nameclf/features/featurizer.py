@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nameclf.features import outline
-from nameclf.features.encoded import BLOCK, NOTHING, UNKNOWN, Encoded, Ids
+from nameclf.features.encoded import NOTHING, UNKNOWN, Encoded, Ids, renumber, tally
 from nameclf.features.ngrams import Vocabulary, hashed
 from nameclf.features.units import EDGE, Alphabet, Units
 from nameclf.settings import Settings
@@ -37,7 +37,7 @@ class Featurizer:
             encoded = self._selected(encoded)
         encoded = self._merged(encoded)
         if settings.is_bag and settings.weighting == "tfidf":
-            found_in = np.bincount(encoded.ids[:, 0], minlength=self.size)
+            found_in = tally(encoded.ids, self.size)
             self.idf = (np.log((1 + len(texts)) / (1 + found_in)) + 1).astype(np.float32)
         return self, self._weighted(encoded)
 
@@ -113,8 +113,8 @@ class Featurizer:
         by_rows = settings.min_documents > 1 or settings.max_share < 1
         if not by_rows and grams <= settings.max_features and settings.ngram_min == 1:
             return None
-        counts = sum(np.bincount(slot, minlength=grams) for slot in encoded.ids.T)
-        counts = np.where(np.arange(grams) > UNKNOWN, counts, 0)
+        counts = tally(encoded.ids, grams)
+        counts[: UNKNOWN + 1] = 0
         common = np.zeros(grams, bool)
         if by_rows:
             found_in = np.bincount(encoded.counts(grams).indices, minlength=grams)
@@ -129,11 +129,8 @@ class Featurizer:
         return selection
 
     def _selected(self, encoded: Encoded) -> Encoded:
-        """In place and a block at a time: the training rows' ids are the largest thing in memory."""
         if self.selection is not None:
-            for start in range(0, len(encoded.ids), BLOCK):
-                block = encoded.ids[start : start + BLOCK]
-                block[:] = self.selection.take(block)
+            renumber(encoded.ids, self.selection)
         return encoded
 
     def _merged(self, encoded: Encoded) -> Encoded:
@@ -146,7 +143,7 @@ class Featurizer:
             ids = matrix.indices.astype(np.int32, copy=False)[:, None]
             return Encoded(ids, matrix.indptr.astype(np.int64), matrix.data)
 
-        return Encoded.join(side_by_side(merge, encoded.blocks()))
+        return Encoded.join(side_by_side(merge, encoded.spans()))
 
     def _weighted(self, merged: Encoded) -> Encoded:
         """In place."""

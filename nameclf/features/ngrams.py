@@ -1,15 +1,17 @@
 """Numbered units to numbered n-grams, through a vocabulary or the hashing trick."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from nameclf.features.encoded import BLOCK, NOTHING, UNKNOWN, Ids
+from nameclf.features.encoded import NOTHING, UNKNOWN, Ids, blocks
 from nameclf.features.units import EDGE, FIRST_UNIT, Units
 from nameclf.settings import Settings
 from nameclf.text import mixed
+from nameclf.threads import side_by_side
 
 Keys = NDArray[np.int64]
 _LARGEST_DIRECT_TABLE = 1 << 23
@@ -63,31 +65,36 @@ class Vocabulary:
         slots = settings.ngram_max - settings.ngram_min + 1
         found = np.empty((positions, slots + (units.accents is not None or settings.outlined)), np.int32)
         ids = _padded(units.ids, settings)
-        prefix, first = ids[:positions], 0
-        for n in range(1, settings.ngram_max + 1):
-            if n > 1:
-                last = ids[n - 1 : n - 1 + positions]
-                if learn:
-                    self._learn_level(self._keys(prefix, last))
-                level = self.levels[n - 2]
-                blocks = [slice(start, start + BLOCK) for start in range(0, positions, BLOCK)]
-                prefix = np.concatenate(
-                    [level.find(self._keys(prefix[b], last[b])) for b in blocks]
-                )
-                first = self.units - 1 if n == 2 else first + len(self.levels[n - 3].keys)
-            if n >= settings.ngram_min:
-                found[:, n - settings.ngram_min] = (prefix + np.int32(first)) * (prefix > NOTHING)
-        return found
+        grams = ids[:positions].copy()  # the number, within its level, of each position's n-gram
+        parts = blocks(positions)
 
-    def _keys(self, prefix: Ids, last: Ids) -> Keys:
-        keys = np.multiply(prefix, self.units, dtype=np.int64)
-        keys += last
-        return keys
+        def keys(n: int, block: slice) -> Keys:
+            keys = np.multiply(grams[block], self.units, dtype=np.int64)
+            keys += ids[n - 1 :][block]
+            return keys
+
+        def lengthen(n: int, block: slice) -> None:
+            first = 0
+            if n > 1:
+                grams[block] = self.levels[n - 2].find(keys(n, block))
+                first = self.units - 1 + sum(len(level.keys) for level in self.levels[: n - 2])
+            if n >= settings.ngram_min:
+                known = grams[block] > NOTHING
+                found[block, n - settings.ngram_min] = (grams[block] + np.int32(first)) * known
+
+        for n in range(1, settings.ngram_max + 1):
+            if learn and n > 1:
+                every = np.empty(positions, np.int32 if self._possible_keys() < 2**31 else np.int64)
+                for block in parts:
+                    every[block] = keys(n, block)
+                self._learn_level(every)
+            side_by_side(partial(lengthen, n), parts)
+        return found
 
     def _learn_level(self, keys: Keys) -> None:
         keys.sort()  # `np.unique` would copy them first
         starts = np.append(0, 1 + np.flatnonzero(keys[1:] != keys[:-1]))
-        distinct, counts = keys[starts], np.diff(starts, append=len(keys))
+        distinct, counts = keys[starts].astype(np.int64), np.diff(starts, append=len(keys))
         prefix, last = np.divmod(distinct, self.units)
         if self.levels:  # an n-gram that has reached the end of its text goes no further
             ends = np.append(EDGE, self.levels[-1].keys % self.units)

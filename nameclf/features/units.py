@@ -5,15 +5,16 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count, repeat
+from itertools import compress, count, repeat
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nameclf.features.encoded import UNKNOWN, Ids
+from nameclf.features.encoded import NOTHING, UNKNOWN, Ids, renumber, tally
 from nameclf.settings import Settings
-from nameclf.text import BOUNDARY, Spelling, chunks, letters, rewrite_codes
+from nameclf.text import BOUNDARY, Letters, Spelling, chunks, letters, rewrite_codes
+from nameclf.threads import side_by_side
 
 EDGE = 2  # the unit between one text and the next
 FIRST_UNIT = 3
@@ -29,9 +30,6 @@ class Units:
 
     def where(self, keep: np.ndarray) -> "Units":
         return Units(self.ids[keep], None if self.accents is None else self.accents[keep])
-
-    def renumbered(self, numbers: Ids) -> "Units":
-        return Units(numbers[self.ids], None if self.accents is None else numbers[self.accents])
 
 
 class Alphabet:
@@ -65,35 +63,42 @@ class Alphabet:
     def learn(self, texts: Sequence[str]) -> Units:
         """Read the training texts, and keep the units that occur often enough."""
         self._of_word = defaultdict(count(FIRST_UNIT).__next__, {BOUNDARY: EDGE})
-        parts = [self._read(chunk, learning=True) for chunk in chunks(texts)]
-        accents = [part.accents for part in parts if part.accents is not None]
-        read = Units(_end_to_end([p.ids for p in parts]), _end_to_end(accents) if accents else None)
+        read = self._read(list(chunks(texts)), learning=True)
         if self.settings.buckets:
             return read
-        noted = [] if read.accents is None else [read.accents[read.accents > 0]]
-        counts = np.bincount(np.concatenate([read.ids, *noted]), minlength=FIRST_UNIT)
+        arrays = [read.ids] if read.accents is None else [read.ids, read.accents]
+        size = max(FIRST_UNIT, *(int(ids.max()) + 1 for ids in arrays))
+        counts = sum(tally(ids, size) for ids in arrays)
         kept = FIRST_UNIT + np.flatnonzero(counts[FIRST_UNIT:] >= self.settings.min_count)
-        numbers = np.full(len(counts), UNKNOWN, np.int32)
+        numbers = np.full(size, UNKNOWN, np.int32)
         numbers[:FIRST_UNIT] = range(FIRST_UNIT)
         numbers[kept] = FIRST_UNIT + np.arange(len(kept))
         words = list(self._of_word)
         self._number([words[i - EDGE] if self.by_word else chr(i - EDGE) for i in kept.tolist()])
-        return read.renumbered(numbers)
+        for ids in arrays:
+            renumber(ids, numbers)
+        return read
 
     def read(self, texts: Sequence[str]) -> Units:
-        return self._read(texts, learning=False)
+        return self._read([texts], learning=False)
 
     def normal_form(self, text: str) -> str:
-        return letters(self._without_tags([text]), self.spelling).joined().strip(BOUNDARY)
+        return self._letters([text]).joined().strip(BOUNDARY)
 
-    def _without_tags(self, texts: Sequence[str]) -> Sequence[str]:
-        return [_TAG.sub(" ", text) for text in texts] if self.settings.strip_tags else texts
+    def _letters(self, texts: Sequence[str]) -> Letters:
+        if self.settings.strip_tags:
+            texts = [_TAG.sub(" ", text) for text in texts]
+        return letters(texts, self.spelling)
 
-    def _read(self, texts: Sequence[str], learning: bool) -> Units:
-        text = letters(self._without_tags(texts), self.spelling)
+    def _read(self, batches: Sequence[Sequence[str]], learning: bool) -> Units:
         if self.by_word:
-            return self._cut(Units(self._word_ids(text.joined(), learning)))
-        accents = None
+            return self._cut(Units(self._word_ids(side_by_side(self._words, batches), learning)))
+        parts = side_by_side(lambda texts: self._characters(texts, learning), batches)
+        accents = [part.accents for part in parts if part.accents is not None]
+        return Units(_end_to_end([p.ids for p in parts]), _end_to_end(accents) if accents else None)
+
+    def _characters(self, texts: Sequence[str], learning: bool) -> Units:
+        text, accents = self._letters(texts), None
         if self.notes_accents:
             accents = np.zeros_like(text.codes)
             places = np.flatnonzero(text.typed > 127)
@@ -110,21 +115,25 @@ class Alphabet:
             return codes + np.int32(EDGE)
         return self._of_code.take(codes, mode="clip")
 
-    def _word_ids(self, joined: str, learning: bool) -> Ids:
-        spaced = joined.replace(BOUNDARY, f" {BOUNDARY} ").replace(" '", " ").replace("' ", " ")
-        found = pc.ascii_split_whitespace(pa.array([spaced.strip()], pa.large_string()))
-        found = found.flatten().dictionary_encode()  # so that each distinct word is looked up once
-        words = found.dictionary.to_pylist()
+    def _words(self, texts: Sequence[str]) -> pa.Array:
+        spaced = self._letters(texts).joined().replace(BOUNDARY, f" {BOUNDARY} ")[1:-1]
+        return pc.ascii_split_whitespace(pa.array([spaced], pa.large_string())).flatten()
+
+    def _word_ids(self, parts: list[pa.Array], learning: bool) -> Ids:
+        """Each distinct word is looked up once."""
+        found = pa.chunked_array([parts[0], *(part[1:] for part in parts[1:])]).dictionary_encode()
+        words = [word.strip("'") for word in found.chunk(0).dictionary.to_pylist()]
+        wanted = [bool(word) and word not in self._stop_words for word in words]
+        words = list(compress(words, wanted))
+        numbers = np.full(len(wanted), NOTHING, np.int32)
         if self.settings.buckets:
-            numbers = map(_hashed, words)
+            numbers[wanted] = list(map(_hashed, words))
         elif learning:
-            numbers = map(self._of_word.__getitem__, words)
+            numbers[wanted] = list(map(self._of_word.__getitem__, words))
         else:
-            numbers = map(self._of_word.get, words, repeat(UNKNOWN))
-        places = found.indices.to_numpy()
-        if self._stop_words:
-            places = places[np.array([word not in self._stop_words for word in words])[places]]
-        return np.fromiter(numbers, np.int32, len(words)).take(places)
+            numbers[wanted] = list(map(self._of_word.get, words, repeat(UNKNOWN)))
+        ids = np.concatenate([numbers.take(chunk.indices.to_numpy()) for chunk in found.chunks])
+        return ids[ids != NOTHING]
 
     def _cut(self, units: Units) -> Units:
         if not self.settings.max_length:
@@ -144,4 +153,4 @@ def _hashed(word: str) -> int:
 
 def _end_to_end(parts: Sequence[Ids]) -> Ids:
     """Neighbouring parts share an edge."""
-    return np.concatenate([parts[0], *(part[1:] for part in parts[1:])])
+    return np.concatenate([parts[0], *(part[1:] for part in parts[1:])]) if parts[1:] else parts[0]

@@ -1,6 +1,7 @@
 """The contract that every network keeps, and the parts that they share."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import torch
@@ -78,6 +79,10 @@ class Network(nn.Module):
     def forward(self, batch: Encoded) -> Tensor:
         """(texts, classes)"""
         return self.head(self.drop(self.represent(batch)))
+
+    @property
+    def class_bias(self) -> Tensor:
+        return cast(Tensor, self.head.bias)
 
     def drop(self, values: Tensor) -> Tensor:
         rate = self.settings.dropout

@@ -38,20 +38,19 @@ class Bayes(Network):
     def forward(self, batch: Encoded) -> Tensor:
         return self.represent(batch) + self.bias
 
-    def expect(self, labels: Tensor, weights: Tensor) -> None:
-        """Take the classes' shares from all the training rows, before any is counted."""
-        totals = torch.bincount(labels, weights, self.classes).clamp(min=float(weights.min()))
-        self.bias.copy_((totals / totals.sum()).log())
-        self.worth = totals.sum() / totals / (self.settings.smoothing * weights.mean())
+    @property
+    def class_bias(self) -> Tensor:
+        return self.bias
 
-    def count(self, batch: Encoded, labels: Tensor, weights: Tensor) -> None:
+    def count(self, batch: Encoded, labels: Tensor, worth: Tensor) -> None:
+        """`worth` is each text's weight, one on average, over its class's share."""
         ids = batch.ids.ravel()
         real = np.flatnonzero(ids != NOTHING)
         text = np.arange(len(batch)).repeat(batch.lengths * batch.ids.shape[1])[real]
         cells, cell = np.unique(
             ids[real].astype(np.int64) * self.classes + labels.numpy()[text], return_inverse=True
         )
-        added = np.bincount(cell, (weights * self.worth[labels]).numpy()[text])
+        added = np.bincount(cell, worth.numpy()[text]) / self.settings.smoothing
         self.sightings += torch.from_numpy(np.bincount(ids, minlength=len(self.sightings))).to(self.bias)
         votes = self.table.weight.view(-1)
         index = torch.from_numpy(cells).to(votes.device)

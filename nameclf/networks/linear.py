@@ -22,3 +22,7 @@ class Linear(Network):
 
     def forward(self, batch: Encoded) -> Tensor:
         return self.head(self.represent(batch)) + self.bias
+
+    @property
+    def class_bias(self) -> Tensor:
+        return self.bias

@@ -70,9 +70,11 @@ def fit_model(
 
     jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), strict=True))
     large = plans[0].batch_size >= _WORTH_TWO_THREADS
-    threads = 2 if large or is_prose(train.texts) else 1
-    with watch.stop_on_interrupt():
-        trained = [each for each in side_by_side(fit_member, jobs, threads) if each]
+    prose = is_prose(train.texts)
+    with watch.stop_on_interrupt(), torch_threads(2 if large or prose else 1):
+        # Large members take turns: each keeps two cores busy, and holds much memory.
+        results = map(fit_member, jobs) if large else side_by_side(fit_member, jobs)
+        trained = [each for each in results if each]
 
     calibrated = plans[0].calibrate and len(val) > 0
     weights = [1 / len(trained)] * len(trained)
@@ -86,7 +88,7 @@ def fit_model(
         Familiarity.learn(train.texts),
         shares,
         calibrated,
-        is_prose(train.texts),
+        prose,
         evenness=plans[0].evenness,
         notes=list(dict.fromkeys(note for each in trained for note in each.notes)),
     )

@@ -65,13 +65,13 @@ def run_loop(
     # Dropout handicaps the steps' own losses, so each epoch is scored on a sample without it.
     probe = train.take(sample(len(train.labels), _TRAINING_ROWS_SCORED, rng))
     chances: NDArray[np.float64] | None = None
+    learn = _learner(network, train)
     if settings.balance == "sampling":  # the weights act through the draw instead of the loss
         chances = train.weights.double().numpy()
         train = replace(train, weights=torch.ones_like(train.weights))
     history.weights = sum(weight.numel() for weight in network.parameters())
     history.steps_per_epoch = math.ceil(len(train.labels) / settings.batch_size)
     history.planned_steps = settings.epochs * history.steps_per_epoch
-    learn = _learner(network, train)
     halved = settings.mixed_precision and _FAST_BFLOAT16
     best, guesses = _Best(network), []
     ending: Ending = "finished"
@@ -120,9 +120,14 @@ def run_loop(
 
 def _learner(network: Network, train: Split) -> Callable[[Split, Tensor, float], None]:
     """What changes the weights, given a batch, its loss and the pace."""
+    totals = torch.bincount(train.labels, train.weights, network.classes)
+    shares = totals.clamp(min=float(train.weights.min())) / totals.sum()
+    if network.settings.head_start:
+        network.class_bias.data.copy_(shares.log())
     if isinstance(network, Bayes):
-        network.expect(train.labels, train.weights)
-        return lambda batch, *_: network.count(batch.encoded, batch.labels, batch.weights)
+        return lambda batch, *_: network.count(
+            batch.encoded, batch.labels, batch.weights / batch.weights.mean() / shares[batch.labels]
+        )
     optimizer = Optimizer(network)
     return lambda batch, loss, pace: optimizer.step(loss, pace, len(batch.labels))
 

@@ -35,6 +35,7 @@ class Preset:
 
 
 _USUAL_ROWS = 8000
+_FEW_CLASSES = 32
 
 
 def _length(shape: Shape, batch_size: int, epochs: float) -> Values:
@@ -64,8 +65,8 @@ def _ours(shape: Shape, network: str, letters: tuple[int, int], words: int) -> V
         return values | {"unit": "words", "ngram_max": words, "marks": False}
     # In a few rows, a repeat is how one says that a name matters; in very many, it can't drown the rest.
     values["thin_repeats"] = shape.rows >= 2000 and _scarcity(shape) > 0.5
-    # A margin makes a model too sure, which only calibration on enough rows undoes.
-    values["margin"] = 0 if shape.rows < 1000 else round(1 + _scarcity(shape), 1)
+    if shape.rows >= 1000:  # a margin makes a model too sure, and it takes rows to calibrate that
+        values["margin"] = round(1 + _scarcity(shape), 1)
     values["outline"] = _scarcity(shape) > 0.2
     return values | {"ngram_max": letters[_scarcity(shape) < 0.75]}
 
@@ -82,6 +83,8 @@ def _linear(shape: Shape) -> Values:
     values = _bag(shape, "linear") | {"max_features": min(1_000_000, 40_000_000 // shape.classes)}
     if shape.is_prose:
         return values | _length(shape, 512, 6) | {"table_boost": 400, "token_dropout": 0.3}
+    if shape.classes > _FEW_CLASSES:
+        return values | _length(shape, 512, 7) | {"table_boost": 200, "evenness": 0}
     return values | _length(shape, 512, 4) | {"table_boost": 400, "evenness": 0}
 
 
@@ -93,15 +96,17 @@ def _mlp(shape: Shape) -> Values:
     values |= _length(shape, 384, 12) | _noise(shape, token_dropout=0.5, evenness=0.1)
     if _scarcity(shape) < 0.2:
         values |= {"learning_rate": 0.02, "table_boost": 40, "min_count": 3, "token_dropout": 0}
+        values["patience"] = 0  # two epochs can't overfit, and a copy of the table is dear
         return values | {"width": 96, "batch_size": 2048, "epochs": 2, "mixed_precision": True}
-    return values | {"table_boost": 250}
+    values |= {"learning_rate": 0.007, "table_boost": 350, "head_start": shape.rows >= 1000}
+    return values | {"width": 64 if shape.classes <= _FEW_CLASSES else 128}
 
 
 def _relatives(shape: Shape) -> Values:
     """A member for full names: people who share a word, however rare, often share an origin."""
     values = {"network": "bayes", "unit": "words", "marks": False, "accents": "keep"}
     size = {"epochs": 1, "patience": 0, "max_features": min(1_000_000, 60_000_000 // shape.classes)}
-    return _length(shape, 512, 1) | values | size | {"smoothing": 0.1, "scale_rows": False}
+    return _length(shape, 512, 1) | values | size | {"smoothing": 0.2, "scale_rows": False, "head_start": True}
 
 
 def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any) -> Values:
@@ -157,10 +162,9 @@ def _ensemble(shape: Shape) -> list[Values]:
         letters |= _noise(shape, dropout=0.5, token_dropout=0.05, evenness=0.25)
         cnn |= {"kernel": 5, "embedding_width": 32, "outline": False} | _length(shape, 128, 20)
         return [letters | {"outline": False, "margin": 0}, letters, cnn, rnn, *bags]
-    if _scarcity(shape) < 0.2:  # a copy of a large table, to go back to, would double the memory
-        longer |= {"ngram_min": 2, "min_count": 5, "token_dropout": 0.4, "epochs": 4, "patience": 0}
+    if _scarcity(shape) < 0.2:
+        longer |= {"ngram_min": 2, "min_count": 5, "token_dropout": 0.4, "epochs": 4}
         rnn["epochs"] = cnn["epochs"] = 1
-        mlp["patience"] = 0
     return [rnn, cnn, *bags]
 
 
