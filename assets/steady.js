@@ -3,7 +3,7 @@
 (() => {
   if (window.steadyCharts) return;
   window.steadyCharts = true;
-  const KEYS = ["monitor-loss", "monitor-accuracy", "runs-loss", "runs-accuracy", "replay"];
+  const KEYS = ["monitor-loss", "monitor-accuracy", "runs-loss", "runs-accuracy"];
   const charts = new Map(KEYS.map((key) => [key, {}]));
 
   function cover(key, last, changes) {

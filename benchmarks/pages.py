@@ -38,16 +38,18 @@ NAMES = (
     "Novak",
     "Murphy",
 )
+DRAWN = ".main-svg, .st-key-atlas svg[viewBox], .matrix svg, .rows table"  # Plotly's, or our own
 
 # From the event to the first frame after the script has ended and every chart has been drawn.
-_STOPWATCH = """([event, selector, text]) => {
-    window.roundTrip = new Promise(done => addEventListener(event, () => {
+_STOPWATCH = """([event, selector, text, DRAWN]) => {
+    window.roundTrip = new Promise((done, fail) => addEventListener(event, () => {
+        setTimeout(() => fail(new Error(`${text} was not drawn within a minute`)), 60000);
         const start = performance.now();
         const look = () => {
             const idle = document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning';
             const shown = [...document.querySelectorAll(selector)].some(each => each.textContent.includes(text));
-            const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
-            const drawn = charts.length && charts.every(chart => chart.querySelector('.main-svg'));
+            const charts = [...document.querySelectorAll('.stPlotlyChart, .stBidiComponent')];
+            const drawn = charts.length && charts.every(chart => chart.querySelector(DRAWN));
             if (idle && shown && drawn) done((performance.now() - start) / 1000); else requestAnimationFrame(look);
         };
         look();
@@ -68,7 +70,7 @@ def chromium() -> Iterator[Any]:
 def _round_trip(
     tab: Any, event: str, action: Callable[[], object], selector: str, text: str
 ) -> float:
-    tab.page.evaluate(_STOPWATCH, [event, selector, text])
+    tab.page.evaluate(_STOPWATCH, [event, selector, text, DRAWN])
     action()
     seconds = tab.page.evaluate("window.roundTrip")
     tab.settle()
@@ -110,18 +112,9 @@ def _bare_times(browser: Any) -> tuple[float, float, float]:
 
 
 def _cell_clicks(tab: Any) -> float:
-    hovers = [
-        text.partition("<br>")[0].split(", called ") for text in tab.traces("scroll")[-1]["hover"]
-    ]
-    cells = [(true, called) for true, called in hovers if true != called][:9]
+    cells = [(true, called) for true, called in tab.cells() if true != called][:9]
     return median(
-        _round_trip(
-            tab,
-            "mouseup",
-            partial(tab.page.mouse.click, *tab.cell(*cell)),
-            "h3",
-            "{} called {}?".format(*cell),
-        )
+        _round_trip(tab, "mouseup", tab.cell(*cell).click, "h3", "{} called {}?".format(*cell))
         for cell in cells
     )
 
@@ -191,7 +184,7 @@ def _until_answer(browser: Any, server: Any, selector: str) -> float:
         with server:
             tab.page.goto(f"{server.url}/?name=Nakamura")
             tab.page.locator(selector).wait_for(state="attached")
-            tab.page.locator(".main-svg").first.wait_for()
+            tab.page.locator(DRAWN).first.wait_for()
             return time.perf_counter() - start
 
 

@@ -7,7 +7,7 @@ from statistics import quantiles
 from typing import Any
 
 from benchmarks.harness import Row, race
-from benchmarks.pages import NAMES, bare_server, chromium
+from benchmarks.pages import DRAWN, NAMES, bare_server, chromium
 from nameclf.home import home
 from tests.app.browsing import APP, SHARE, Server, person
 
@@ -45,7 +45,7 @@ def _typing(browser: Any, server: Any, trainers: int) -> tuple[float, int]:
         tabs = [stack.enter_context(person(browser, server, height=800)) for _ in range(VISITORS)]
         for tab in tabs:
             tab.page.goto(server.url)
-            tab.page.locator(".main-svg").first.wait_for()
+            tab.page.locator(DRAWN).first.wait_for()
         for tab in tabs[:trainers]:
             tab.go("Train").select("Model", "RNN").fill("Epochs", 100).button("Train").click()
             tab.sees("Training rnn 1")

@@ -96,7 +96,9 @@ class Model:
 
         parts = list(chunks(texts))
         with torch_threads(1):
-            side_by_side(rank, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False)))
+            side_by_side(
+                rank, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False))
+            )
         return Top(classes, probabilities, refusals)
 
     def _answer(self, texts: Sequence[str]) -> tuple[Tensor, list[int]]:

@@ -34,7 +34,7 @@ def predictions(texts, labels, probabilities, classes, **extras):
     frame = pd.DataFrame({"text": texts, "label": labels, "split": "test", **extras})
     data = load_dataset(frame, text_column="text", label_column="label", split_column="split")
     return Predictions(
-        data, classes, np.array(probabilities, np.float32), np.zeros(len(data), bool), 0
+        data, classes, np.array(probabilities, np.float32), np.zeros(len(data), bool)
     )
 
 

@@ -24,7 +24,6 @@ class Predictions:
     classes: list[str]  # the model's, then any of the data's that it lacks and so always gets wrong
     probabilities: NDArray[np.float32]  # (rows, classes)
     seen: Mask  # whether the name was a training row
-    majority: int  # the class that was commonest in training
 
     @classmethod
     def of(cls, model: "Model", data: Dataset) -> Self:
@@ -35,9 +34,8 @@ class Predictions:
         probabilities = model.probabilities(data.texts)
         if lacking:
             probabilities = np.pad(probabilities, ((0, 0), (0, len(lacking))))
-        majority = int(np.argmax(model.class_shares))
         return cls(
-            data, classes + lacking, probabilities, model.familiarity.seen(data.texts), majority
+            data, classes + lacking, probabilities, model.familiarity.seen(data.texts)
         )
 
     def __len__(self) -> int:

@@ -44,7 +44,7 @@ class Scores:
     ece: Estimate
     unseen_rows: int
     unseen_accuracy: Estimate | None  # on names that were not training rows
-    baseline: float  # the accuracy of always giving training's commonest label
+    baseline: float  # the accuracy of always giving these rows' commonest label
 
     def to_json(self) -> dict[str, Any]:
         estimates = {name: getattr(self, name) for name in TITLES if getattr(self, name)}
@@ -91,7 +91,7 @@ def score(p: Predictions) -> Scores:
         ece=_estimate(np.abs(gaps).sum(1) / true.sum(1)),
         unseen_rows=int((~p.seen).sum()),
         unseen_accuracy=None if p.seen.all() else share(p.correct, ~p.seen),
-        baseline=float((p.truth == p.majority).mean()),
+        baseline=float(true[0].max() / len(p)),
     )
 
 

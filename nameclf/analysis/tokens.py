@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from nameclf.features import outline
 from nameclf.features.encoded import NOTHING, UNKNOWN, Encoded
 from nameclf.model import Member, Model
 from nameclf.networks import Blueprint, Network, build
@@ -44,6 +45,8 @@ class TokenWeights:
     def find(self, typed: str) -> int | None:
         """The feature of a word, phrase or run of letters, with ^ and $ for a name's ends."""
         featurizer = self.member.featurizer
+        if typed in outline.TOKENS and typed in featurizer.tokens:
+            return featurizer.tokens.index(typed)
         by_word = featurizer.alphabet.by_word
         starts, ends = (
             not by_word and mark for mark in (typed.startswith("^"), typed.endswith("$"))

@@ -11,6 +11,7 @@ from nameclf.charts.style import (
     RIGHT,
     WRONG,
     Trace,
+    colour,
     figure,
     literal,
     title,
@@ -19,7 +20,6 @@ from nameclf.charts.style import (
 from nameclf.training.history import History
 
 _MOST_POINTS = 400
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 
 def _per_epoch(history: History, score: str, name: str, line: dict[str, str], digits: str) -> Trace:
@@ -37,7 +37,7 @@ def _per_epoch(history: History, score: str, name: str, line: dict[str, str], di
     }
 
 
-def _per_step(history: History) -> Trace:
+def _per_step(history: History, hue: str) -> Trace:
     losses = np.array(history.step_loss)
     stride = 1 + history.planned_steps // _MOST_POINTS
     starts = np.arange(0, len(losses), stride)
@@ -50,25 +50,28 @@ def _per_step(history: History) -> Trace:
         if len(losses)
         else [],
         "name": "each step",
-        "line": {"color": translucent(RIGHT, 0.35), "width": 1},
+        "line": {"color": translucent(hue, 0.3), "width": 1},
         "hoverinfo": "skip",
     }
 
 
 def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
-    """`score` is "loss" or "accuracy". An ensemble's members differ in their dashes."""
+    """`score` is "loss" or "accuracy". An ensemble's members differ in colour."""
     alone, is_loss = len(histories) == 1, score == "loss"
-    traces = [
-        _per_step(history) | {"showlegend": not n} for n, history in enumerate(histories) if is_loss
-    ]
-    for history, dash in zip(histories, _DASHES, strict=False):
-        for split, name, hue in (("train", "train", RIGHT), ("val", "validation", WRONG)):
-            if split == "train" or not history.epochs or history.epochs[0].val_loss is not None:
-                name = name if alone else f"{history.network} {split}"
-                line = {"color": hue, "dash": dash}
-                traces.append(
-                    _per_epoch(history, f"{split}_{score}", name, line, ".3f" if is_loss else ".1%")
-                )
+    digits, traces = ".3f" if is_loss else ".1%", []
+    for number, history in enumerate(histories):
+        hue = RIGHT if alone else colour(number)
+        train = _per_epoch(history, f"train_{score}", "train", {"color": hue}, digits)
+        val = _per_epoch(history, f"val_{score}", "validation", {"color": WRONG}, digits)
+        steps = [_per_step(history, hue)] if is_loss else []
+        own = [*steps, train] + ([val] if None not in val["y"] else [])
+        if not alone:  # one entry in the legend for each member
+            train |= {"mode": "lines", "line": {"color": hue, "dash": "dot", "width": 1}}
+            val["line"] = {"color": hue}
+            for trace in own:
+                trace |= {"legendgroup": history.network, "showlegend": trace is own[-1]}
+                trace["name"] = history.network + ("" if trace is own[-1] else " train")
+        traces += own
     shapes = []
     if alone and histories[0].ending != "running" and histories[0].best_epoch:
         kept = histories[0].epochs[histories[0].best_epoch - 1].step / histories[0].steps_per_epoch
@@ -99,16 +102,13 @@ def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
 
 def run_curves(runs: Sequence[tuple[str, str, Sequence[History]]], score: str) -> go.Figure:
     """Several runs' validation curves, each given as its name, its colour and its histories."""
+    digits = ".3f" if score == "loss" else ".1%"
     traces = [
-        _per_epoch(
-            history,
-            f"val_{score}",
-            literal(name if len(histories) == 1 else f"{name} ({history.network})", 40),
-            {"color": hue, "dash": dash},
-            ".3f" if score == "loss" else ".1%",
-        )
-        for name, hue, histories in runs
-        for history, dash in zip(histories, _DASHES, strict=False)
+        _per_epoch(history, f"val_{score}", literal(name, 40), {"color": hue}, digits)
+        | {"legendgroup": str(number), "showlegend": history is histories[0]}
+        | ({"mode": "lines", "opacity": 0.6} if len(history.epochs) > 1 < len(histories) else {})
+        for number, (name, hue, histories) in enumerate(runs)
+        for history in histories
     ]
     yaxis = title(f"Validation {score}") | (PERCENT if score == "accuracy" else {})
     xaxis = title("Epoch") | {"rangemode": "tozero"}

@@ -1,100 +1,89 @@
-"""The confusion matrix."""
+"""The confusion matrix, as SVG: Plotly takes many times as long to draw a number in each cell."""
+
+from html import escape
 
 import numpy as np
-import plotly.graph_objects as go
 
 from nameclf.analysis.confusion import Confusion
-from nameclf.charts.style import (
-    RIGHT,
-    WRONG,
-    Trace,
-    downwards,
-    figure,
-    literal,
-    named_axis,
-    title,
-    translucent,
-)
+from nameclf.charts.style import QUIET, RIGHT, WRONG, text_width, tick, translucent
 
 _MOST_WITH_NUMBERS = 60
+_TITLES = 22  # pixels for an axis title
 
 
-def confusion_matrix(
-    whole: Confusion, shown: list[str], as_shares: bool, marked: tuple[str, str] | None = None
-) -> go.Figure:
-    """Right answers are blue and mistakes orange. A click yields the cell's row and column."""
-    size, counts = len(shown), whole.only(shown).counts
+def confusion_matrix(whole: Confusion, shown: list[str], as_shares: bool) -> str:
+    """Right answers are blue and mistakes orange. A cell's `data-cell` is its row and column."""
+    size = len(shown)
+    side = 64 if size <= 5 else 40 if size <= 10 else 27 if size <= 30 else 19
+    if size > _MOST_WITH_NUMBERS:
+        side = 11
+    font, angle = min(13, round(side * 0.3 + 6)), 45 if size <= 30 else 90
+    names = [tick(label) for label in shown]
+    longest, span = max(text_width(name, font) for name in names), size * side
+    left = _TITLES + longest + 6
+    top = _TITLES + round(longest * np.sin(np.radians(angle))) + 12
+    overhang = max(
+        text_width(name, font) * np.cos(np.radians(angle)) - (size - place - 0.5) * side
+        for place, name in enumerate(names)
+    )
+    width = left + span + max(2, round(overhang) + 6)
+    labels = "".join(
+        f'<text x="-6" y="{(place + 0.5) * side}" text-anchor="end">{escape(name)}</text>'
+        f'<text transform="translate({(place + 0.5) * side} -8) rotate(-{angle})">{escape(name)}</text>'
+        for place, name in enumerate(names)
+    )
+    titles = (
+        f'<g text-anchor="middle" opacity=".7" font-size="13"><text x="{span / 2}" y="{9 - top}">Predicted</text>'
+        f'<text transform="translate({9 - left} {span / 2}) rotate(-90)">True</text></g>'
+    )
+    lines = "".join(f"M0 {at}h{span}M{at} 0v{span}" for at in range(0, span + 1, side))
+    # It may shrink a little to fit. Past that it stays readable, and its holder scrolls.
+    return (
+        f'<svg role="img" aria-label="{escape(_described(whole))}" '
+        f'viewBox="{-left} {-top} {width} {top + span + 2}" font-size="{font}" fill="currentColor" '
+        f'style="display:block;dominant-baseline:central;'
+        f'min-width:{0.75 * width:.0f}px;max-width:{1.15 * width:.0f}px">'
+        f'<path d="{lines}" stroke="{translucent(QUIET, 0.15)}"/>{labels}{titles}'
+        f"{_cells(whole, shown, as_shares, side)}</svg>"
+    )
+
+
+def _cells(whole: Confusion, shown: list[str], as_shares: bool, side: int) -> str:
+    counts = whole.only(shown).counts
     places = [whole.labels.index(label) for label in shown]
     shares = whole.shares[np.ix_(places, places)]  # of the whole row, hidden columns included
-    diagonal = np.eye(size, dtype=bool)
+    diagonal = np.eye(len(shown), dtype=bool)
+    largest = np.where(diagonal, counts.max(), counts[~diagonal].max(initial=0))
     # The square root keeps small mistakes visible beside the diagonal.
-    if as_shares:
-        depth = np.sqrt(shares)
-    else:
-        largest = np.where(diagonal, counts.max(), counts[~diagonal].max(initial=0))
-        depth = np.sqrt(counts / np.maximum(largest, 1))
-    height = min(max(size * (28 if size <= 24 else 17), 240), 1300)
-    gap = 1 if size <= _MOST_WITH_NUMBERS else 0
-    traces: list[Trace] = [
-        {
-            "type": "heatmap",
-            "z": np.where(part, depth, np.nan).astype(np.float32),
-            "zmin": 0,
-            "zmax": 1,
-            "colorscale": [[0, translucent(hue, 0.04)], [1, translucent(hue, 0.8)]],
-            "showscale": False,
-            "hoverinfo": "skip",
-            "xgap": gap,
-            "ygap": gap,
-        }
-        for part, hue in ((diagonal, RIGHT), (~diagonal, WRONG))
-    ]
+    depths = np.sqrt(shares if as_shares else counts / np.maximum(largest, 1))
+    boxes, numbers = [], []
+    for row, column in np.argwhere((counts > 0) | diagonal).tolist():
+        count, share = int(counts[row, column]), float(shares[row, column])
+        fill = translucent(RIGHT if row == column else WRONG, 0.06 + 0.72 * depths[row, column])
+        told = f"{shown[row][:80]}, called {shown[column][:80]}: {count:,} of its rows, {share:.1%}"
+        boxes.append(
+            f'<rect data-cell="{row} {column}" data-tip="{escape(told)}" x="{column * side + 0.5}" '
+            f'y="{row * side + 0.5}" width="{side - 1}" height="{side - 1}" fill="{fill}"/>'
+        )
+        number = _percent(share) if as_shares else _count(count)
+        numbers.append(
+            f'<text x="{(column + 0.5) * side}" y="{(row + 0.5) * side}">{number}</text>'
+        )
+    return (
+        f'{"".join(boxes)}<g text-anchor="middle" pointer-events="none" font-size="{min(15, side * 0.25 + 5)}">'
+        f"{''.join(numbers) if len(shown) <= _MOST_WITH_NUMBERS else ''}</g>"
+    )
 
-    # A heatmap reports no clicks, so a scatter over it carries the numbers, hover and selection.
-    rows, columns = np.nonzero(counts)
-    names = [literal(label) for label in shown]
-    cells = list(zip(rows.tolist(), columns.tolist(), strict=True))
-    numbers = [_percent(shares[cell]) if as_shares else _count(counts[cell]) for cell in cells]
-    font = 14 if size <= 10 else 12 if size <= 24 else 10 if size <= 40 else 9
-    traces.append(
-        {
-            "type": "scatter",
-            "mode": "markers+text" if gap else "markers",
-            "x": columns.tolist(),
-            "y": rows.tolist(),
-            "text": numbers if gap else None,
-            "textfont": {"size": font},
-            # The browser outlines a clicked cell itself: changing the figure would redraw all of it.
-            "marker": {"opacity": 0, "size": min(40, height / size), "symbol": "square-open"}
-            | {"color": "#cc3311", "line": {"width": 3}},
-            "selectedpoints": [
-                n for n, (r, c) in enumerate(cells) if (shown[r], shown[c]) == marked
-            ]
-            or None,
-            "selected": {"marker": {"opacity": 1}},
-            "unselected": {"marker": {"opacity": 0}},
-            "hovertext": [
-                f"{names[row]}, called {names[column]}<br>"
-                f"{counts[row, column]:,} rows, {shares[row, column]:.1%} of the class"
-                for row, column in cells
-            ],
-            "hoverinfo": "text",
-        }
-    )
-    ticks = {"tickfont": {"size": max(font, 10) if gap else 7}}
-    across = {"side": "top", "range": [-0.5, size - 0.5], "tickangle": -45 if size <= 24 else -90}
-    return figure(
-        traces,
-        130 + height,
-        xaxis=named_axis(shown, **across, **ticks, **title("Predicted"), fixedrange=bool(gap)),
-        yaxis=downwards(shown, **ticks, **title("True"), fixedrange=bool(gap)),
-        hovermode="closest",
-    )
+
+def _described(whole: Confusion) -> str:
+    pairs = whole.pairs.head(3).itertuples()
+    mistakes = ", ".join(f"{tick(pair.true)} called {tick(pair.predicted)}" for pair in pairs)
+    return f"Confusion matrix. Commonest mistakes: {mistakes or 'none'}"
 
 
 def _percent(share: float) -> str:
-    return f"{100 * share:.0f}" if share >= 0.005 else "·"
+    return "·" if 0 < share < 0.005 else f"{100 * share:.0f}"
 
 
 def _count(count: int) -> str:
-    return str(count) if count < 10_000 else f"{count / 1000:.0f}k"
+    return str(count) if count < 1000 else f"{count / 1000:.0f}k"

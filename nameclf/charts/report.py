@@ -18,7 +18,7 @@ from nameclf.model import Model
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1f2a30; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 h1, h2 { font-family: Georgia, serif }
-div:has(> table) { overflow-x: auto }
+div:has(> table, > svg[role=img]) { overflow-x: auto }
 table { border-collapse: collapse; border: 0 }
 th, td { padding: .25rem .9rem .25rem 0; text-align: left; border: 0; border-bottom: 1px solid #e4e1d6 }
 """
@@ -56,7 +56,7 @@ def _sections(model: Model, p: Predictions) -> Iterator[str]:
     )
     matrix = confusion(p).clustered()
     yield "<h2>Confusion, as a percentage of each true class</h2>"
-    yield _chart(confusion_matrix(matrix, matrix.largest(60), as_shares=True))
+    yield f"<div>{confusion_matrix(matrix, matrix.largest(60), as_shares=True)}</div>"
     yield "<h2>Classes</h2>" + _table(per_class(p))
     yield "<h2>Confidence against accuracy</h2>" + _chart(reliability_diagram(reliability(p)))
     if slices := weak_slices(p):

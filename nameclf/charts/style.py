@@ -16,12 +16,17 @@ PALETTE = (
     "#1486a6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
     "#999933", "#aa4499", "#44aa99", "#cc6677", "#7b6fd0", "#b08d57",
 )  # fmt: skip
+_SHADES = ((0, 0), (255, 0.4), (0, 0.3))  # a grey to mix in, and how much
 PERCENT = {"tickformat": ".0%"}
 _LONGEST_TICK = 26
 
 
 def colour(number: int) -> str:
-    return PALETTE[number % len(PALETTE)]
+    """Past the palette's end, its hues come again lighter, then darker."""
+    turn, place = divmod(number, len(PALETTE))
+    grey, amount = _SHADES[turn % len(_SHADES)]
+    channels = bytes.fromhex(PALETTE[place][1:])
+    return "#" + bytes(round(value + amount * (grey - value)) for value in channels).hex()
 
 
 def class_colours(labels: Iterable[Any]) -> dict[str, str]:
@@ -41,11 +46,21 @@ def translucent(hex_colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity:.2f})"
 
 
+def tick(text: object, longest: int = _LONGEST_TICK) -> str:
+    """On one line, and cut short."""
+    text = " ".join(str(text).split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def text_width(text: str, font: int = 12) -> int:
+    """In pixels, erring wide."""
+    return round(font * sum(1 if c >= "\u2e80" else 0.7 if c.isupper() else 0.54 for c in text))
+
+
 def literal(text: object, longest: int = 80) -> str:
     """Plotly reads tags in ticks, legends and hover text, and fills in %{...} in templates."""
-    text = " ".join(str(text).split())
-    shortened = text if len(text) <= longest else text[: longest - 1] + "…"
-    return html.escape(shortened, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+    escaped = html.escape(tick(text, longest), quote=False)
+    return escaped.replace("%{", "&#37;{").replace("$", "&#36;")
 
 
 def named_axis(labels: Sequence[object], **more: Any) -> dict[str, Any]:
@@ -64,15 +79,19 @@ def downwards(labels: Sequence[object], **more: Any) -> dict[str, Any]:
 
 
 def title(text: str) -> dict[str, Any]:
-    return {"title": {"text": text, "font": {"size": 13}}}
+    return {"title": {"text": text, "font": {"size": 13}, "standoff": 12}}
 
 
 def figure(traces: Sequence[Trace], height: int, **layout: Any) -> go.Figure:
     for axis in ("xaxis", "yaxis"):
         layout[axis] = {"automargin": True, "fixedrange": True} | layout.get(axis, {})
+    # Margins that are large enough at once spare the browser a second drawing.
+    names = map(html.unescape, layout["yaxis"].get("ticktext", ()))
+    left = 10 + max(map(text_width, names), default=62 if "title" in layout["yaxis"] else 40)
+    top, bottom = 40 if layout.get("showlegend") else 8, 62 if "title" in layout["xaxis"] else 30
     usual = {
         "height": height,
-        "margin": {"l": 4, "r": 12, "t": 8, "b": 4},
+        "margin": {"l": left, "r": 12, "t": top, "b": bottom},
         "showlegend": False,
         "dragmode": False,
         "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},

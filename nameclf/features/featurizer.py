@@ -42,7 +42,9 @@ class Featurizer:
         return self, self._weighted(encoded)
 
     def encode(self, texts: Sequence[str]) -> Encoded:
-        return Encoded.join([self._weighted(self._merged(self.positions(chunk))) for chunk in chunks(texts)])
+        return Encoded.join(
+            [self._weighted(self._merged(self.positions(chunk))) for chunk in chunks(texts)]
+        )
 
     def positions(self, texts: Sequence[str]) -> Encoded:
         """The tokens in reading order, before any weighting."""

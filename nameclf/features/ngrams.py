@@ -63,7 +63,9 @@ class Vocabulary:
         """
         settings, positions = self.settings, len(units.ids) - 1
         slots = settings.ngram_max - settings.ngram_min + 1
-        found = np.empty((positions, slots + (units.accents is not None or settings.outlined)), np.int32)
+        found = np.empty(
+            (positions, slots + (units.accents is not None or settings.outlined)), np.int32
+        )
         ids = _padded(units.ids, settings)
         grams = ids[:positions].copy()  # the number, within its level, of each position's n-gram
         parts = blocks(positions)

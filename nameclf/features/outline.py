@@ -35,7 +35,11 @@ TOKENS = [
 def kinds_of(characters: Sequence[str]) -> NDArray[np.uint8]:
     """By unit number. A letter of any script is a vowel if its transliteration ends in one."""
     kinds = [
-        _OTHER if not c.isalpha() else _VOWEL if anyascii(c).lower().endswith(tuple("aeiou")) else _CONSONANT
+        _OTHER
+        if not c.isalpha()
+        else _VOWEL
+        if anyascii(c).lower().endswith(tuple("aeiou"))
+        else _CONSONANT
         for c in characters
     ]
     return np.array([_OTHER, _OTHER, _END, *kinds], np.uint8)

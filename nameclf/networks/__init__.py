@@ -10,7 +10,14 @@ from nameclf.networks.rnn import Rnn
 
 __all__ = ["Blueprint", "Network", "build"]
 
-_NETWORKS = {"linear": Linear, "bayes": Bayes, "mlp": Mlp, "rnn": Rnn, "cnn": Cnn, "embedding": Embedding}
+_NETWORKS = {
+    "linear": Linear,
+    "bayes": Bayes,
+    "mlp": Mlp,
+    "rnn": Rnn,
+    "cnn": Cnn,
+    "embedding": Embedding,
+}
 
 
 def build(plan: Blueprint) -> Network:

@@ -28,7 +28,9 @@ class Bayes(Network):
 
     def represent(self, batch: Encoded) -> Tensor:
         ids = batch.ids.ravel()
-        loudness = (_USUAL_SIGHTINGS / self.sightings.cpu().numpy().take(ids).clip(min=1)) ** _RARITY
+        loudness = (
+            _USUAL_SIGHTINGS / self.sightings.cpu().numpy().take(ids).clip(min=1)
+        ) ** _RARITY
         if batch.weights is not None:
             loudness *= batch.weights
         if self.settings.scale_rows:
@@ -51,7 +53,9 @@ class Bayes(Network):
             ids[real].astype(np.int64) * self.classes + labels.numpy()[text], return_inverse=True
         )
         added = np.bincount(cell, worth.numpy()[text]) / self.settings.smoothing
-        self.sightings += torch.from_numpy(np.bincount(ids, minlength=len(self.sightings))).to(self.bias)
+        self.sightings += torch.from_numpy(np.bincount(ids, minlength=len(self.sightings))).to(
+            self.bias
+        )
         votes = self.table.weight.view(-1)
         index = torch.from_numpy(cells).to(votes.device)
         votes[index] = votes[index].logaddexp(torch.from_numpy(added).to(votes).log())

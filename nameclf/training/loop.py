@@ -42,7 +42,9 @@ class Split:
     def loss(self, scores: Tensor) -> Tensor:
         labels, weights = self.labels.to(scores.device), self.weights.to(scores.device)
         if margin := self.settings.margin:
-            scores = scores.scatter_add(1, labels[:, None], scores.new_full((len(labels), 1), -margin))
+            scores = scores.scatter_add(
+                1, labels[:, None], scores.new_full((len(labels), 1), -margin)
+            )
         return LOSSES[self.settings.loss](scores, labels) @ (weights / weights.sum())
 
     def measure(self, scores: Tensor) -> tuple[float, float]:
@@ -166,7 +168,9 @@ class _Best:
         kept_loss = (
             history.epochs[history.best_epoch - 1].train_loss if history.best_epoch else math.inf
         )
-        far_worse_than_guessing = 3 * math.log(self.network.classes) + 1 + self.network.settings.margin
+        far_worse_than_guessing = (
+            3 * math.log(self.network.classes) + 1 + self.network.settings.margin
+        )
         if lost or kept_loss > far_worse_than_guessing:
             raise TrainingError(
                 "Training diverged: the loss grew instead of falling. "

@@ -106,15 +106,22 @@ def _relatives(shape: Shape) -> Values:
     """A member for full names: people who share a word, however rare, often share an origin."""
     values = {"network": "bayes", "unit": "words", "marks": False, "accents": "keep"}
     size = {"epochs": 1, "patience": 0, "max_features": min(1_000_000, 60_000_000 // shape.classes)}
-    return _length(shape, 512, 1) | values | size | {"smoothing": 0.2, "scale_rows": False, "head_start": True}
+    return (
+        _length(shape, 512, 1)
+        | values
+        | size
+        | {"smoothing": 0.2, "scale_rows": False, "head_start": True}
+    )
 
 
-def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any) -> Values:
+def _sequence(
+    shape: Shape, network: str, letters: tuple[int, int], most_margin: float = 2, **more: Any
+) -> Values:
     values = _ours(shape, network, letters, words=1) | {"mixed_precision": True} | more
     if shape.is_prose:
         values |= {"table_boost": 100, "dropout": 0.3, "token_dropout": 0.3, "width": 64}
         return values | _length(shape, 64, 6) | {"max_length": 200}
-    values["max_length"] = 64
+    values |= {"max_length": 64, "margin": min(values.get("margin", 0), most_margin)}
     if _scarcity(shape) > 0.5:  # the table is small, so Adam can afford to update all of it
         return values | {"optimizer": "adam"}
     return values | {
@@ -125,18 +132,17 @@ def _sequence(shape: Shape, network: str, letters: tuple[int, int], **more: Any)
 
 
 def _rnn(shape: Shape) -> Values:
-    values = _length(shape, 128, 18) | _noise(shape, dropout=0.3, token_dropout=0.25)
-    return _sequence(
-        shape, "rnn", (2, 4), width=64, embedding_width=48, learning_rate=0.015, **values
-    )
+    values = _length(shape, 128, 23) | _noise(shape, dropout=0.4, token_dropout=0.3)
+    values |= {"width": 64, "embedding_width": 48, "learning_rate": 0.015}
+    return _sequence(shape, "rnn", (2, 4), most_margin=1, **values)
 
 
 def _cnn(shape: Shape) -> Values:
     values = _length(shape, 128, 16) | _noise(shape, dropout=0.5, token_dropout=0.05)
-    values |= {"width": 384, "embedding_width": 24, "kernel": 4, "margin": 0}
+    values |= {"width": 384, "embedding_width": 24, "kernel": 4}
     if _scarcity(shape) < 0.75:  # longer n-grams take over part of the filters' work
         values |= {"width": 192, "embedding_width": 48, "kernel": 3}
-    return _sequence(shape, "cnn", (1, 4), **values)
+    return _sequence(shape, "cnn", (1, 4), most_margin=0, **values)
 
 
 def _embedding(shape: Shape) -> Values:
@@ -159,9 +165,12 @@ def _ensemble(shape: Shape) -> list[Values]:
     if _scarcity(shape) >= 0.75:
         letters = rnn | {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
         letters |= {"learning_rate": 0.02} | _length(shape, 128, 26)
-        letters |= _noise(shape, dropout=0.5, token_dropout=0.05, evenness=0.25)
+        letters |= _noise(shape, dropout=0.5, token_dropout=0.05, evenness=0.2)
         cnn |= {"kernel": 5, "embedding_width": 32, "outline": False} | _length(shape, 128, 20)
-        return [letters | {"outline": False, "margin": 0}, letters, cnn, rnn, *bags]
+        peaks = mlp | {"network": "embedding", "ngram_max": 3, "embedding_width": 256, "width": 0}
+        peaks |= {"table_boost": 100, "max_length": 64} | _length(shape, 128, 9)
+        peaks |= _noise(shape, dropout=0.3, token_dropout=0.3)
+        return [letters | {"outline": False, "margin": 0}, letters, cnn, rnn, peaks, *bags]
     if _scarcity(shape) < 0.2:
         longer |= {"ngram_min": 2, "min_count": 5, "token_dropout": 0.4, "epochs": 4}
         rnn["epochs"] = cnn["epochs"] = 1

@@ -7,12 +7,11 @@ from html import escape
 import streamlit as st
 
 from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
-from nameclf.charts.atlas import blank_map, colouring
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import RIGHT, WRONG, class_colours, translucent
 from nameclf.data.places import are_places, place_of
-from nameclf.home import ASSETS
 from nameclf.ranking import Ranking
+from nameclf.ui import components
 from nameclf.ui.text import literal, percent
 from nameclf.ui.widgets import chart, table
 from nameclf.workspace import results
@@ -40,7 +39,9 @@ def _evidence(why: Explanation, units: str) -> str:
         f"{escape(piece)}</span>"
         for piece, amount in zip(why.pieces, why.evidence, strict=True)
     )
-    key = f"Blue {units} speak for {why.answer}; orange, dotted ones for the runner-up, {why.rival}."
+    key = (
+        f"Blue {units} speak for {why.answer}; orange, dotted ones for the runner-up, {why.rival}."
+    )
     return f'<div class="evidence {units}" dir="auto">{spans}</div><p class="key">{escape(key)}</p>'
 
 
@@ -71,7 +72,9 @@ def answer(run: Run, text: str) -> Ranking:
         f"{lead}{escape(str(label))} <small>{escape(percent(share))}</small>",
         _badges(ranking, model.familiarity.seen([text])[0]),
         _bars(ranking.guesses[:_SHOWN], class_colours(model.classes)),
-        _evidence(explain(model, text), "words" if model.is_prose or model.reads_words else "letters"),
+        _evidence(
+            explain(model, text), "words" if model.is_prose or model.reads_words else "letters"
+        ),
     )
     return ranking
 
@@ -93,9 +96,7 @@ def world_map(run: Run, ranking: Ranking) -> None:
     alt = "Map of the likeliest origins: " + (
         ", ".join(label for label, _ in guesses[:3]) or "none yet"
     )
-    script = (ASSETS / "atlas.js").read_text()
-    atlas = st.components.v2.component("atlas", html=blank_map(), js=script, isolate_styles=False)
-    atlas(data=colouring(guesses, class_colours(run.classifier().classes_)) | {"alt": alt}, key="atlas")
+    components.atlas(guesses, class_colours(run.classifier().classes_), alt)
     st.caption("Countries of the likeliest classes. Stronger colour, likelier class.")
 
 

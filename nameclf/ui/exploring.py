@@ -1,7 +1,6 @@
 """The Errors page's views. Each ends in a list of rows, and a click on a row opens it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,15 +16,14 @@ from nameclf.charts.landscape import landscape_chart
 from nameclf.charts.style import QUIET, WRONG, class_colours
 from nameclf.data import edits
 from nameclf.data.table import counted
-from nameclf.ui import editing, scoring
+from nameclf.ui import components, editing, scoring
 from nameclf.ui.row_dialog import open_row
 from nameclf.ui.session import Session
 from nameclf.ui.text import literal, problems
-from nameclf.ui.widgets import chart, download_table, lazy_tabs, table, throttled
+from nameclf.ui.widgets import chart, download_table, lazy_tabs, throttled
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
-_MOST_LISTED = 300
 _MOST_PAIRS = 30
 
 
@@ -39,12 +37,8 @@ class Explorer:
     def p(self) -> Predictions:
         return results.predictions(self.run, self.split)
 
-    def matrix(self) -> None:
-        self._matrix({})
-
     @st.fragment
-    def _matrix(self, drawn: dict[Any, tuple[str, str]]) -> None:
-        """`drawn` keeps the cell that the figure was drawn with, so that a click needs no new figure."""
+    def matrix(self) -> None:
         whole = results.of(results.matrix, self.p)
         pairs = whole.pairs.head(_MOST_PAIRS)
         sizes = {
@@ -58,7 +52,6 @@ class Explorer:
         def listed() -> None:
             if pair := st.session_state["pair"]:
                 st.session_state[state] = pair
-                drawn.clear()
 
         with st.container(horizontal=True):
             labels, as_shares = scoring.matrix_options(whole, "errors", most=30)
@@ -79,17 +72,7 @@ class Explorer:
             else (st.container(), st.container())
         )
         with left:
-            if (view := (*labels, as_shares)) not in drawn:
-                drawn.clear()
-            marked = drawn.setdefault(view, cell)
-            scoring.matrix_chart(
-                whole,
-                labels,
-                as_shares,
-                "errors-matrix",
-                marked,
-                lambda new: st.session_state.update({state: new}),
-            )
+            components.matrix(whole, labels, as_shares, "errors-matrix", state)
             st.caption("Click a cell. A row is a true class; orange is what it was taken for.")
         with right, problems():
             self._cell(*cell)
@@ -121,7 +104,7 @@ class Explorer:
             chart(bars.telltales(found), caption, "telltales", caption + doubt)
 
         lazy_tabs(
-            {"The rows": lambda: self._list(inside, "cell", 7), "What sets them apart": telltales},
+            {"The rows": lambda: self._list(inside, "cell", 8), "What sets them apart": telltales},
             "cell_tab",
         )
 
@@ -208,7 +191,7 @@ class Explorer:
         st.caption(
             f"The validation matrix{member} after epoch {epoch}: {then.counts.trace() / then.counts.sum():.1%} right."
         )
-        scoring.matrix_chart(then, labels, as_shares, "replay")
+        components.matrix(then, labels, as_shares, "replay")
 
     def suspects(self) -> None:
         stored = results.data_of(self.run)
@@ -229,7 +212,7 @@ class Explorer:
         rows = rows[
             rows["label"] == latest.load().rows["label"].reindex(rows.index)
         ]  # not yet dealt with
-        self._open(table(rows, "Likely label errors", ["doubt"], pick="suspects"))
+        self._open(components.pick_row(rows, "Likely label errors", "rows-suspects", len(rows)))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             count = st.number_input(
                 "The first", 1, 100_000, 10, width=140, help="How many rows from the top to change."
@@ -243,18 +226,13 @@ class Explorer:
             download_table("Download the list", lambda: rows, "likely label errors")
 
     def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
-        rows = self.p.table(keep, _MOST_LISTED).drop(columns="predicted")  # the ranking has it
-        self._open(
-            table(
-                rows,
-                "The rows, with their answers",
-                ["confidence"],
-                pick=key,
-                most_visible=most_visible,
-                total=int(keep.sum()),
-            )
-        )
+        # The ranking begins with the prediction and its confidence.
+        rows = self.p.table(keep, components.MOST_ROWS).drop(columns=["predicted", "confidence"])
+        if key == "cell":
+            rows = rows.drop(columns="label")
+        alt = "The rows, with their answers"
+        self._open(components.pick_row(rows, alt, f"rows-{key}", int(keep.sum()), most_visible))
 
-    def _open(self, row: Any) -> None:
+    def _open(self, row: int | None) -> None:
         if row is not None:
             open_row(self.session, self.run, row)

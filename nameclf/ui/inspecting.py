@@ -160,7 +160,8 @@ def as_numbers(stored: StoredData) -> None:
     )
     _chips([featurizer.tokens[number] for number in ids])
     if settings.marks:
-        st.caption("^ marks the beginning and \\$ the end.")
+        outline = " In brackets: the length, and the rhythm of vowels (V) and consonants (C)."
+        st.caption("^ marks the beginning and \\$ the end." + outline * settings.outlined)
     encoded = featurizer.encode([text])
     if not settings.is_bag:
         st.markdown(

@@ -55,6 +55,8 @@ def curves(histories: Sequence[History], key: str) -> None:
         )
     with right:
         caption = "Accuracy: when train pulls away from validation, the model is memorising."
+        if len(histories) > 1:
+            caption += " Train is dotted."
         chart(
             learning_curve(histories, "accuracy"),
             "Training and validation accuracy by epoch",

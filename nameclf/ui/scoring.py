@@ -1,6 +1,5 @@
 """The Evaluate page's views of a set of predictions."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,7 +8,7 @@ from nameclf.analysis.confusion import Confusion
 from nameclf.analysis.predictions import Predictions
 from nameclf.analysis.scores import TITLES, coverage, per_class, reliability, score, shown
 from nameclf.charts.confidence import coverage_curve, reliability_diagram
-from nameclf.charts.matrix import confusion_matrix
+from nameclf.ui import components
 from nameclf.ui.widgets import chart, download_table, table
 from nameclf.workspace import results
 
@@ -70,37 +69,11 @@ def matrix_options(whole: Confusion, key: str, most: int = _MOST_AT_ONCE) -> tup
     return views[view](), as_shares
 
 
-def matrix_chart(
-    whole: Confusion,
-    labels: list[str],
-    as_shares: bool,
-    key: str,
-    marked: tuple[str, str] | None = None,
-    on_click: Callable[[tuple[str, str]], None] | None = None,
-) -> None:
-    """`on_click` is given the true and the predicted class of a cell."""
-
-    def clicked() -> None:
-        if on_click and (points := st.session_state[key].selection.points):
-            on_click((labels[int(points[0]["y"])], labels[int(points[0]["x"])]))
-
-    size = "small" if len(labels) <= 8 else "medium" if len(labels) <= 30 else "large"
-    pairs = whole.pairs.head(3)
-    alt = "Confusion matrix. Commonest mistakes: " + (
-        ", ".join(pairs["true"] + " called " + pairs["predicted"]) or "none"
-    )
-    with st.container(key=f"scroll-{size}-{key}"):
-        figure = confusion_matrix(whole, labels, as_shares, marked)
-        chart(
-            figure, alt, key, on_select=clicked if on_click else "ignore", selection_mode="points"
-        )
-
-
 def matrix(p: Predictions, key: str) -> None:
     whole = results.of(results.matrix, p)
     with st.container(horizontal=True):
         labels, as_shares = matrix_options(whole, key)
-    matrix_chart(whole, labels, as_shares, key)
+    components.matrix(whole, labels, as_shares, key)
     st.caption(
         "A row is a true class: blue is right, orange is what it was taken for. Confused classes sit together."
     )

@@ -10,7 +10,6 @@ import streamlit as st
 
 from nameclf.data import to_csv
 from nameclf.home import page_file
-from nameclf.text import is_prose
 from nameclf.ui.text import file_stem, problems
 
 _MOST_ROWS = 2000  # sent to the browser; a download has them all
@@ -42,11 +41,9 @@ def table(
     alt: str,
     shares: Sequence[str] = (),
     titles: Mapping[str, str] | None = None,
-    pick: str = "",
     most_visible: int = 10,
-    total: int = 0,
-) -> Any:
-    """Cells are shown literally. With a key in `pick`, returns the index of a row just clicked."""
+) -> None:
+    """Cells are shown literally."""
     shown = rows.head(_MOST_ROWS)
     if "text" in shown:
         shown = shown.assign(text=shown["text"].str[:_LONGEST_CELL])
@@ -54,34 +51,12 @@ def table(
     for name in shares:
         config[name] = st.column_config.NumberColumn(config.get(name), format="%.1f%%")
         shown = shown.assign(**{name: 100 * shown[name].astype(float)})
-    picking: dict[str, Any] = {}
-    if pick:
-        # The table outlives its rows, and would keep the width that the first ones needed.
-        config["text"] = st.column_config.TextColumn(
-            width=420 if is_prose(shown["text"].tolist()) else 135
-        )
-        # A new key clears the selection, so that the same row can be opened again.
-        key = f"{pick}-{st.session_state.get(f'{pick}-clicks', 0)}"
-
-        def clicked() -> None:
-            if cells := st.session_state[key].selection.cells:
-                st.session_state[f"{pick}-row"] = shown.index[cells[0][0]]
-                st.session_state[f"{pick}-clicks"] = st.session_state.get(f"{pick}-clicks", 0) + 1
-
-        picking = {"key": key, "on_select": clicked, "selection_mode": "single-cell"}
     height = 38 + 35 * max(1, min(len(shown), most_visible))
     st.dataframe(
-        shown,
-        hide_index=True,
-        column_config=config,
-        height=height,
-        alt=alt,
-        placeholder="",
-        **picking,
+        shown, hide_index=True, column_config=config, height=height, alt=alt, placeholder=""
     )
-    if max(total, len(rows)) > len(shown):
-        st.caption(f"The first {len(shown):,} of {max(total, len(rows)):,} rows.")
-    return st.session_state.pop(f"{pick}-row", None) if pick else None
+    if len(rows) > len(shown):
+        st.caption(f"The first {len(shown):,} of {len(rows):,} rows.")
 
 
 def download(

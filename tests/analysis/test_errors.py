@@ -85,7 +85,7 @@ def test_each_kind_of_error():
         [0.05, 0.5, 0.2, 0.15, 0.1],
     )
     probabilities = np.float32([sure, sure, sure, unsure, far, unsure])
-    p = Predictions(data.split("val"), list("abcde"), probabilities, np.zeros(6, bool), 0)
+    p = Predictions(data.split("val"), list("abcde"), probabilities, np.zeros(6, bool))
     expected = [
         "Carries both labels",
         "Too little data",

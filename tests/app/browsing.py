@@ -1,6 +1,7 @@
 """A real server on loopback, and a real browser. The benchmarks use these too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -179,29 +180,23 @@ class Tab:
         read = "plot => plot._fullData?.map(t => ({name: t.name, points: t.x?.length, hover: t.hovertext}))"
         return until(lambda: plot.evaluate(read))  # a live chart may be between two drawings
 
+    def cells(self):
+        """The confusion matrix as it is drawn: (true, predicted) to the number of rows."""
+        boxes = self.page.locator(".matrix rect")
+        boxes.first.wait_for()
+        tips = boxes.evaluate_all("boxes => boxes.map(box => box.dataset.tip)")
+        found = (re.match(r"(.*), called (.*): ([\d,]+) of its", tip).groups() for tip in tips)
+        return {(true, called): int(rows.replace(",", "")) for true, called, rows in found}
+
     def cell(self, true, predicted):
-        """Where a cell of the confusion matrix is on the screen."""
-        plot = self.page.locator("[class*='st-key-scroll'] .js-plotly-plot").first
-        plot.scroll_into_view_if_needed()
-        return plot.evaluate(
-            """(plot, [actual, called]) => {
-                const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-                const at = (axis, label) => axis._offset + axis.l2p(axis.ticktext.indexOf(label));
-                return [box.left + at(xaxis, called), box.top + at(yaxis, actual)];
-            }""",
-            [true, predicted],
-        )
+        return self.page.locator(".matrix rect").nth(list(self.cells()).index((true, predicted)))
 
     def click_cell(self, true, predicted):
-        self.page.mouse.click(*self.cell(true, predicted))
+        self.cell(true, predicted).click()
         return self.settle()
 
     def click_first_row(self):
-        """A table whose rows have changed ignores a mouse that it has not yet seen arrive."""
-        table, row = self.page.get_by_test_id("stDataFrame").first, {"x": 30, "y": 53}
-        table.hover(position=row)
-        self.settle()
-        table.click(position=row, delay=60)
+        self.page.locator(".rows tbody tr").first.click()
         return self.settle()
 
 

@@ -65,12 +65,9 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
     tab.sees("It was stopped in epoch").go("Evaluate")
 
     expect(tab.page.get_by_role("combobox", name="Current model")).to_have_value("Model: rnn 2")
-    cells = [
-        re.search(r"(\w+), called (\w+)<br>(\d+) rows", text).groups()
-        for text in tab.traces("matrix")[-1]["hover"]
-    ]
-    right = sum(int(rows) for true, called, rows in cells if true == called)
-    assert sum(int(rows) for *_, rows in cells) == 1660
+    cells = tab.cells()
+    right = sum(rows for (true, called), rows in cells.items() if true == called)
+    assert sum(cells.values()) == 1660
     assert right > 0.7 * 1660
     tab.sees(f"{right / 1660:.1%}").go("Predict")
 
@@ -87,7 +84,7 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
 def test_each_page_opens_on_a_cold_server(path, server, arrive):
     tab = arrive(server).open(path)
     expect(tab.page.get_by_role("heading", level=1)).to_have_text(HEADINGS[path])
-    expect(tab.page.locator(".js-plotly-plot").first).to_be_visible()
+    expect(tab.page.locator(".js-plotly-plot, svg[role=img][viewBox]").first).to_be_visible()
     expect(tab.page.get_by_test_id("stTopNavLink")).to_have_count(len(HEADINGS))
     expect(tab.page.get_by_test_id("stSidebar")).to_have_count(0)
     expect(tab.page.get_by_test_id("stAlertContentError")).to_have_count(0)
@@ -100,10 +97,9 @@ def test_the_first_launch_paints_before_the_model_is_trained(home, browser, arri
         tab.sees("Training the built-in model")
         expect(tab.page.locator(".answer")).to_contain_text("Japanese")
         tab.sees("In the training data")
-        assert [trace["points"] > 10 for trace in tab.traces("atlas")] == [
-            True,
-            True,
-        ]  # the world, and Japan
+        painted = tab.page.locator(".st-key-atlas path[style*=fill]")
+        expect(painted).to_have_id("JPN")
+        expect(painted).to_have_text(re.compile(r"Japanese \d+%"))
 
 
 def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
@@ -138,7 +134,7 @@ def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
         tab.page.mouse.move(*corner, steps=4)
     tab.page.mouse.up()
     expect(
-        tab.page.get_by_role("tabpanel", name="Map").get_by_test_id("stDataFrame")
+        tab.page.get_by_role("tabpanel", name="Map").locator(".rows tbody tr").first
     ).to_be_visible()
 
 

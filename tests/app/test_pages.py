@@ -203,8 +203,9 @@ def test_a_damaged_model_spoils_only_its_own_pages(visit, toy):
 
 
 def test_the_map_is_only_for_places(visit):
+    assert visit("predict", name="Zubarov").get("bidi_component")
     stored_run(load_dataset(made_up_names(20, endings={"short": ("ov",), "long": ("ovsky",)})))
-    assert not visit("predict", name="Zubarov").get("plotly_chart")
+    assert not visit("predict", name="Zubarov").get("bidi_component")
 
 
 @pytest.mark.parametrize(
