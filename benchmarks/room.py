@@ -47,8 +47,9 @@ def _typing(browser: Any, server: Any, trainers: int) -> tuple[float, int]:
             tab.page.goto(server.url)
             tab.page.locator(DRAWN).first.wait_for()
         for tab in tabs[:trainers]:
-            tab.go("Train").select("Model", "RNN").fill("Epochs", 100).button("Train").click()
-            tab.sees("Training rnn 1")
+            tab.go("Train").select("Model", "Textbook RNN")  # which never stops early
+            tab.fill("Epochs", 1000).button("Train").click()
+            tab.sees("Training textbook-rnn 1")
             tab.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click()
             tab.page.get_by_label("Type a surname", exact=True).wait_for()
         start = time.time() + 4

@@ -81,7 +81,9 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Show what was read from a data set, and what is wrong with it."""
-    dataset = _load(locals())
+    dataset = _load(
+        data, text_column, label_column, split_column, weight_column, sheet, header, surname
+    )
     from nameclf.data.audit import audit
 
     found = audit(dataset)
@@ -126,7 +128,6 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a model. The run also appears in the app. Ctrl-C keeps the best model so far."""
-    reading = dict(locals())
     from nameclf.settings import parsed
     from nameclf.training.presets import preset
     from nameclf.workspace.runs import Run
@@ -138,7 +139,9 @@ def train(
         settings["vectors"] = str(vectors.absolute())
     if out:
         _check_destination(out, [*data, str(vectors)])
-    dataset = _load(reading)
+    dataset = _load(
+        data, text_column, label_column, split_column, weight_column, sheet, header, surname
+    )
     terminal.show_skipped(dataset)
     from nameclf.workspace.execution import execute
 
@@ -182,7 +185,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a model on a file's test rows or, if it marks none, on all of its rows."""
-    dataset = _load(locals())
+    dataset = _load(data, text_column, label_column, split_column, None, sheet, header, surname)
     from nameclf.analysis.scores import score
     from nameclf.data.labels import apply_label_map, propose_label_map, rows_to_score
 
@@ -246,24 +249,28 @@ def predict(
     sys.stdout.buffer.flush()
 
 
-def _load(given: dict[str, Any]) -> "Dataset":
-    """The data set that a command's arguments describe."""
+def _load(
+    data: list[str],
+    text: TextColumn,
+    label: LabelColumn,
+    split: SplitColumn,
+    weight: WeightColumn,
+    sheet: Sheet,
+    header: Header,
+    surname: Surname,
+) -> "Dataset":
     from nameclf.data import load_dataset
 
-    names = (
-        "text_column",
-        "label_column",
-        "split_column",
-        "weight_column",
-        "sheet",
-        "header",
-        "surname",
+    return load_dataset(
+        data[0] if len(data) == 1 else [Path(path) for path in data],
+        text_column=text,
+        label_column=label,
+        split_column=False if split == "none" else split,
+        weight_column=weight,
+        sheet=sheet,
+        header=header,
+        surname=surname,
     )
-    options = {name: given.get(name) for name in names}
-    if options["split_column"] == "none":
-        options["split_column"] = False
-    paths = given["data"]
-    return load_dataset(paths[0] if len(paths) == 1 else [Path(path) for path in paths], **options)
 
 
 def _classifier(model_file: Path | None) -> "Classifier":

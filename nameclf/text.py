@@ -170,10 +170,16 @@ def label_key(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
-def is_prose(texts: Sequence[str], words: int = 4) -> bool:
-    """Whether these are sentences or documents rather than names, which seldom reach four words."""
+def usual_words(texts: Sequence[str], most: int) -> int:
+    """How many words, up to `most`, more than half of the texts have."""
     sample = texts[:: max(1, len(texts) // 500)]
-    return 2 * sum(len(text.split(maxsplit=words)) >= words for text in sample) > len(sample)
+    counts = sorted(min(most, len(text.split(maxsplit=most))) for text in sample)
+    return counts[(len(counts) - 1) // 2] if counts else 0
+
+
+def is_prose(texts: Sequence[str]) -> bool:
+    """Whether these are sentences or documents rather than names, which seldom reach four words."""
+    return usual_words(texts, 4) == 4
 
 
 def fingerprints(text: Letters) -> NDArray[np.uint64]:

@@ -51,6 +51,10 @@ if split == "test":
 for remark in results.remarks(run, split):
     st.caption(remark)
 
+with st.spinner("Looking into the mistakes…", show_time=True):
+    results.kinds(run, split)
+    results.spelling_index(trained_on)
+
 explorer = Explorer(session, run, split)
 lazy_tabs(
     {

@@ -20,7 +20,7 @@ with problems():
     clicked = form.row.button("Train", type="primary", icon=":material/play_arrow:", key="train")
     form.plans()
     if clicked:
-        monitor.start(session, data, form.model, form.seed, form.changes)
+        monitor.wait_a_moment(monitor.start(session, data, form.model, form.seed, form.changes))
         st.rerun()
 
 monitor.watch(session)

@@ -34,9 +34,7 @@ class Predictions:
         probabilities = model.probabilities(data.texts)
         if lacking:
             probabilities = np.pad(probabilities, ((0, 0), (0, len(lacking))))
-        return cls(
-            data, classes + lacking, probabilities, model.familiarity.seen(data.texts)
-        )
+        return cls(data, classes + lacking, probabilities, model.familiarity.seen(data.texts))
 
     def __len__(self) -> int:
         return len(self.data)

@@ -55,12 +55,14 @@ class SpellingIndex:
         (wrong, in_cell), (right, in_correct) = ((len(g), self._rows_with(g)) for g in groups)
         tried = np.flatnonzero(in_cell >= min(2, max(1, wrong)))
         tokens = tried[in_cell[tried] * max(right, 1) > in_correct[tried] * wrong]
-        chance = hypergeom.sf(
-            in_cell[tokens] - 1, wrong + right, (in_cell + in_correct)[tokens], wrong
+        cases, case = np.unique(  # few differ, and each is slow to work out
+            [in_cell[tokens], in_correct[tokens]], axis=1, return_inverse=True
         )
+        chance = hypergeom.sf(cases[0] - 1, wrong + right, cases.sum(0), wrong)[case.ravel()]
         best = np.lexsort((-in_cell[tokens], chance))[:count]
         tokens = tokens[best]
-        holders = [self.labels[self.by_token[:, [token]].indices] for token in tokens]
+        rows, starts = self.by_token.indices, self.by_token.indptr
+        holders = [self.labels[rows[starts[token] : starts[token + 1]]] for token in tokens]
         return pd.DataFrame(
             {
                 "token": [self.featurizer.tokens[token] for token in tokens],

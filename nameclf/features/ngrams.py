@@ -86,7 +86,9 @@ class Vocabulary:
 
         for n in range(1, settings.ngram_max + 1):
             if learn and n > 1:
-                every = np.empty(positions, np.int32 if self._possible_keys() < 2**31 else np.int64)
+                every: np.ndarray = np.empty(
+                    positions, np.int32 if self._possible_keys() < 2**31 else np.int64
+                )
                 for block in parts:
                     every[block] = keys(n, block)
                 self._learn_level(every)

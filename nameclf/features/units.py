@@ -68,7 +68,7 @@ class Alphabet:
             return read
         arrays = [read.ids] if read.accents is None else [read.ids, read.accents]
         size = max(FIRST_UNIT, *(int(ids.max()) + 1 for ids in arrays))
-        counts = sum(tally(ids, size) for ids in arrays)
+        counts = np.sum([tally(ids, size) for ids in arrays], axis=0)
         kept = FIRST_UNIT + np.flatnonzero(counts[FIRST_UNIT:] >= self.settings.min_count)
         numbers = np.full(size, UNKNOWN, np.int32)
         numbers[:FIRST_UNIT] = range(FIRST_UNIT)

@@ -53,9 +53,8 @@ class Bayes(Network):
             ids[real].astype(np.int64) * self.classes + labels.numpy()[text], return_inverse=True
         )
         added = np.bincount(cell, worth.numpy()[text]) / self.settings.smoothing
-        self.sightings += torch.from_numpy(np.bincount(ids, minlength=len(self.sightings))).to(
-            self.bias
-        )
+        met = torch.from_numpy(np.bincount(ids, minlength=len(self.sightings)))
+        self.sightings.add_(met.to(self.sightings))
         votes = self.table.weight.view(-1)
         index = torch.from_numpy(cells).to(votes.device)
         votes[index] = votes[index].logaddexp(torch.from_numpy(added).to(votes).log())

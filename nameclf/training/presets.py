@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from nameclf.errors import SettingError
 from nameclf.settings import Settings, checked
-from nameclf.text import is_prose
+from nameclf.text import is_prose, usual_words
 
 Values = dict[str, Any]
 
@@ -24,7 +24,7 @@ class Shape:
 
     @classmethod
     def of(cls, texts: Sequence[str], classes: int) -> Self:
-        return cls(len(texts), classes, is_prose(texts), is_prose(texts, words=2))
+        return cls(len(texts), classes, is_prose(texts), usual_words(texts, 2) == 2)
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ class Explorer:
             self._list(inside, "cell")
             return
         stored = results.data_of(self.run)
-        found = results.spelling_index(stored).telltales(p, true, predicted)
+        found = results.telltales(self.run, self.split, true, predicted)
         kinds = results.kinds(self.run, self.split)[inside]
         said = causes(true, predicted, kinds, found, results.training_sizes(stored))
         st.markdown("\n".join(f"- {literal(cause)}" for cause in said))

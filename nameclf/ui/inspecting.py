@@ -23,7 +23,8 @@ _ICONS = {"problem": ":material/error:", "warning": ":material/warning:", "note"
 
 
 def summary(stored: StoredData) -> None:
-    data, classes = stored.load(), results.audit_of(stored).profile.classes
+    with st.spinner("Auditing the rows…", show_time=True):
+        data, classes = stored.load(), results.audit_of(stored).profile.classes
     st.header(literal(stored.title), anchor=False)
     with st.grid(6, min_column_width=100):
         st.metric("Rows", f"{len(data):,}", help="Rows with both a text and a label.")

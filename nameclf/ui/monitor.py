@@ -16,7 +16,8 @@ from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.jobs import QUEUE
 from nameclf.workspace.runs import MODEL, Run
 
-_TOO_QUICK = 2.0  # seconds
+_MOMENT = 0.5  # seconds
+_TOO_QUICK = 2.0
 _REPLAY = 4.0
 _ENDINGS = {
     "finished": "It ran all {epochs} epochs",
@@ -39,6 +40,13 @@ def start(
     session.choose(pending=run.id, data=run.data.id)
     st.session_state["watched"] = {"run": run.id}
     return run
+
+
+def wait_a_moment(run: Run) -> None:
+    """Most runs are over at once, and drawing empty curves meanwhile would only slow them."""
+    deadline = time.monotonic() + _MOMENT
+    while time.monotonic() < deadline and Run(run.folder).result is None:
+        time.sleep(0.05)
 
 
 def curves(histories: Sequence[History], key: str) -> None:
@@ -68,7 +76,7 @@ def curves(histories: Sequence[History], key: str) -> None:
 def watch(session: Session) -> None:
     run = session.pending or session.run
     moving = run.result is None or _replayed(run) < 1
-    st.fragment(_frame, run_every=0.4 if moving else None)(session, run, moving)
+    st.fragment(_frame, run_every=0.5 if moving else None)(session, run, moving)
 
 
 def _replayed(run: Run) -> float:

@@ -16,7 +16,7 @@ from nameclf.home import write_atomically
 from nameclf.training.history import Progress
 from nameclf.workspace.runs import MODEL, REPLAY, Run
 
-_REPORT_EVERY = 0.15  # seconds
+_REPORT_EVERY = 0.25  # seconds
 
 
 def execute(

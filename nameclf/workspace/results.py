@@ -104,6 +104,11 @@ def spelling_index(stored: StoredData) -> SpellingIndex:
     return SpellingIndex(stored.load())
 
 
+@lru_cache(maxsize=64)
+def telltales(run: Run, split: str, true: str, predicted: str) -> pd.DataFrame:
+    return spelling_index(data_of(run)).telltales(predictions(run, split), true, predicted)
+
+
 @lru_cache(maxsize=16)
 def training_sizes(stored: StoredData) -> dict[str, int]:
     return stored.load().split("train").class_counts

@@ -198,7 +198,7 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
         for name in tab.go(page).page.get_by_role("tab").all_inner_texts():
             check(tab.tab(name.strip()))
     tab.go("Evaluate").tab("Confusion matrix")
-    ticks = set(tab.page.locator(".ytick text").all_text_contents())
+    ticks = set(tab.page.locator(".matrix svg > text").all_text_contents())
     assert ticks == set(frame["nationality"])
     report = tab.tab("Model file").download("Download the report")
     report.save_as(tmp_path / "report.html")
@@ -216,9 +216,9 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
     page, requests = tab.page.context.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
     assert ticks <= set(page.locator("td").all_inner_texts()) & set(
-        page.locator(".ytick text").all_text_contents()
+        page.locator("svg[role=img] > text").all_text_contents()
     )
     assert (
         [url for url in requests if not url.startswith("data:")],

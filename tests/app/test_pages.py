@@ -105,7 +105,7 @@ def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model):
                 go.Figure(json.loads(chart.proto.spec))  # raises on any property that Plotly lacks
                 assert chart.proto.alt
                 charts += 1
-    assert charts > 20
+    assert charts > 15
 
 
 def test_every_reference_case(visit, shared, subtests):

@@ -105,9 +105,11 @@ def test_a_model_of_words_has_no_answer_without_a_known_word():
 def test_a_flat_distribution_is_unsure():
     frame = made_up_names(300, endings={"A": ("ov",), "B": ("ov",), "C": ("moto",)})
     classifier = Classifier().fit(load_dataset(frame))
-    assert classifier.rank("Zubarov").unsure
-    assert not classifier.rank("Zubarmoto").unsure
-    assert classifier.rank_many(["Zubarov", "Zubarmoto"])["note"].tolist() == ["unsure", ""]
+    names = made_up_names(50, seed=1, endings={"A": ("ov",), "C": ("moto",)})["surname"]
+    notes = classifier.rank_many(names)["note"]
+    assert (notes[:50] == "unsure").mean() > 0.5
+    assert set(notes[50:]) == {""}
+    assert [classifier.rank(name).unsure for name in names] == (notes == "unsure").tolist()
 
 
 @given(

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from nameclf.features import ngrams
+from nameclf.features import encoded, ngrams, units
 from nameclf.features.featurizer import Featurizer
 from nameclf.networks.table import norms
 from nameclf.settings import Settings
@@ -108,3 +108,31 @@ def test_hashing_needs_no_vocabulary():
     featurizer = learn(["abc"], buckets=100_000, ngram_max=2, marks=False)
     assert sorted(bag(featurizer, "xyxy").values()) == [1, 2, 2, 2]  # yx; x, y and xy
     assert featurizer.arrays() == {}
+
+
+def test_the_outline_gives_length_and_rhythm_in_any_script():
+    featurizer = learn(["Ra-m", "Ри", "é"], outline=True)
+    outline = {name: set(bag(featurizer, name)) - set(f"^{name}") for name in ("ra-m", "ри", "")}
+    assert outline["ra-m"] == {"(length 4)", "(^CV_)", "(CV_C)", "(V_C$)", "(_C$)"}
+    assert outline["ри"] == {"(length 2)", "(^CV$)", "(CV$)"}
+    assert outline[""] == {"(length 0)"}
+    assert "é" in bag(featurizer, "mé")
+    assert "(length 24 or more)" in bag(featurizer, "a" * 500)
+
+
+@given(NAMES, st.sampled_from(["characters", "words"]), st.sampled_from(["counts", "tfidf"]))
+def test_blocks_and_neighbours_change_nothing(names, unit, weighting):
+    settings = Settings(unit=unit, ngram_min=2, ngram_max=3, outline=True, weighting=weighting)
+    featurizer, _ = Featurizer.learn(settings, names)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoded, "BLOCK", 5)
+        patch.setattr(units, "chunks", lambda texts: ([text] for text in texts))
+        piecemeal, rows = Featurizer.learn(settings, names)
+    assert piecemeal.tokens == featurizer.tokens
+    for name, row in zip(names, rows.counts(featurizer.size).toarray(), strict=True):
+        assert featurizer.encode([name]).counts(featurizer.size).toarray()[0] == pytest.approx(row)
+
+
+def test_quotes_fall_off_words_and_apostrophes_stay():
+    featurizer = learn(["don't stop"], unit="words", marks=False)
+    assert bag(featurizer, "''Don’t'' ' 'stop'") == {"don't": 1, "stop": 1}

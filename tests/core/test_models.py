@@ -68,7 +68,7 @@ def test_fit_rank_save_and_load(model, kind, settings, toy, tmp_path):
 
 
 def test_to_a_bag_of_characters_anagrams_are_one_name(toy, toy_mlp):
-    anagrams = ["Barinov", "Vonirab"]
+    anagrams = ["Tomatorov", "Tavormoto"]
     assert np.allclose(*Classifier("textbook-mlp", epochs=5).fit(toy).predict_proba(anagrams))
     assert not np.allclose(*toy_mlp.predict_proba(anagrams), atol=0.05)
 

@@ -211,3 +211,44 @@ def test_repeats_are_thinned_to_their_square_root_unless_rows_are_weighted():
     thinned = Examples(texts, labels, np.ones(14, np.float32)).thinned()
     assert (thinned.texts, thinned.labels.tolist()) == (["Lee"] * 5 + ["Kim"], [0, 0, 0, 1, 1, 0])
     assert len(Examples(texts, labels, np.arange(1, 15, dtype=np.float32)).thinned()) == 14
+
+
+def test_naive_bayes_counts_the_same_in_any_batches():
+    names, labels = ["ana li", "ana bo", "ana", "eva li", "eva"], ["a", "a", "a", "b", "b"]
+    plain = {"network": "bayes", "unit": "words", "ngram_max": 1, "weighting": "counts"}
+    plain |= {"epochs": 1, "head_start": True, "scale_rows": False, "smoothing": 2, "evenness": 0}
+    odds = 3 / 2 * ((1 + 1 / (2 * 0.6)) / (1 + 1 / (2 * 0.4))) ** (50**0.2)  # "li" was met twice
+    for size in (1, 2, 5):
+        model = Classifier("linear", batch_size=size, **plain)
+        a, b = model.fit(names, labels, validation=([], [])).predict_proba(["li"])[0]
+        assert a / b == pytest.approx(odds, rel=1e-4)
+
+
+def test_the_ensemble_knows_a_surname_that_it_met_once():
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("abcdefghij"), 7)) for _ in range(900)]
+    families, labels = words[:300], rng.choice(["x", "y", "z"], 300).tolist()
+    train, val = (
+        [f"{given} {family}" for given, family in zip(givens, families, strict=True)]
+        for givens in (words[300:600], words[600:])
+    )
+    model = Classifier("ensemble", epochs=1).fit(
+        train, labels, validation=(val[:150], labels[:150])
+    )
+    assert "bayes" in [history.network for history in model.history_]
+    assert Classifier.from_bytes(model.to_bytes()).score(val[150:], labels[150:]) > 0.95
+
+
+def test_a_margin_widens_the_lead_of_the_right_class(toy):
+    def lead(margin):
+        model = Classifier("linear", margin=margin, calibrate=False, patience=0).fit(toy)
+        return model.evaluate(toy.split("train")).true_probability.mean()
+
+    assert lead(0) < lead(2) < lead(4)
+
+
+def test_a_head_start_begins_at_the_classes_shares():
+    names, labels = ["ab"] * 9 + ["ba"], ["many"] * 9 + ["one"]
+    model = Classifier("linear", head_start=True, learning_rate=1e-6, epochs=1, table_boost=1)
+    model.fit(names, labels, validation=([], []))
+    assert model.predict_proba(["ba"])[0] == pytest.approx([0.9, 0.1], abs=1e-3)
