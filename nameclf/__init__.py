@@ -1,5 +1,6 @@
 """Train, score and use classifiers of surnames and other text."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
     from nameclf.data import Dataset, load_dataset
 
 __all__ = ["Classifier", "Dataset", "NameclfError", "load_dataset"]
+
+# Torch's idle threads would spin, which makes two runs at once many times slower than one.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 # torch and pandas take seconds to import, which `nameclf --help` and the first paint can't spare.
 _LAZY = {"Classifier": "classifier", "Dataset": "data", "load_dataset": "data"}

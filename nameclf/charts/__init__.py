@@ -1,1 +1,1 @@
-"""Analysis results to Plotly figures."""
+"""Analysis results to Plotly figures, or SVG."""

@@ -67,7 +67,7 @@ class Reader:
         if magic == b"\xd0\xcf\x11\xe0":
             return read_workbook(file, self.sheet, self.header)
         if magic == b"PAR1":
-            return iter([read_parquet(file)])
+            return read_parquet(file)
         text = Text(file)
         return (replace(part, notes=text.notes + part.notes) for part in self._text(text))
 

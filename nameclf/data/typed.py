@@ -69,17 +69,21 @@ def read_grid(rows: list[list[Any]], name: str, header: bool | None) -> Iterator
     return lay_out(name, iter([grid.set_axis(np.arange(1, len(grid) + 1))]), header)
 
 
-def read_parquet(file: File) -> Table:
-    try:
-        parquet = pyarrow.parquet.ParquetFile(pa.BufferReader(file.read()))
-        about = parquet.metadata
-        limits.ROWS.check(about.num_rows, file.name)
-        groups = map(about.row_group, range(about.num_row_groups))
-        check_unpacked(sum(group.total_byte_size for group in groups), file.name)
-        frame = parquet.read().to_pandas(integer_object_nulls=True)
-    except (pa.ArrowException, OSError) as error:
-        raise damaged(file.name) from error
-    return read_frame(frame, file.name)
+def read_parquet(file: File) -> Iterator[Table]:
+    with file.open() as stream:
+        try:
+            parquet = pyarrow.parquet.ParquetFile(stream)
+            about = parquet.metadata
+            groups = map(about.row_group, range(about.num_row_groups))
+            check_unpacked(sum(group.total_byte_size for group in groups), file.name)
+            batches = parquet.iter_batches() if about.num_rows else [parquet.read()]
+            line = 1
+            for batch in batches:
+                frame = batch.to_pandas(integer_object_nulls=True)
+                yield read_frame(frame, file.name, range(line, line + len(frame)))
+                line += len(frame)
+        except (pa.ArrowException, OSError) as error:
+            raise damaged(file.name) from error
 
 
 def read_workbook(file: File, sheet: Column | None, header: bool | None) -> Iterator[Table]:

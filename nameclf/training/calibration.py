@@ -5,23 +5,21 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from nameclf.training.examples import Examples
-
 # How firmly the weights are held at an even, unscaled blend. Without this, a few validation rows
 # that are all right would drive every probability to 100%.
 _CAUTION = 2.0
 _LEAST_TOTAL = 0.05
 
 
-def blend_weights(scores: Sequence[Tensor], val: Examples) -> list[float]:
+def blend_weights(scores: Sequence[Tensor], labels: Tensor, importance: Tensor) -> list[float]:
     """The weights whose sum of the members' scores has the lowest validation loss.
 
     With one member this is temperature scaling. The loss is convex, so Newton's method serves.
     """
     members = torch.stack(list(scores), dim=2)  # (rows, classes, members)
     members -= members.mean(1, keepdim=True)
-    rows = torch.from_numpy(val.weights / val.weights.mean())
-    truth = rows @ members[torch.arange(len(val)), torch.from_numpy(val.labels)]  # (members,)
+    rows = importance / importance.mean()
+    truth = rows @ members[torch.arange(len(labels)), labels]  # (members,)
     even = torch.full((len(scores),), 1 / len(scores))
     stiffness = _CAUTION * len(scores) ** 2
 

@@ -80,7 +80,11 @@ def fit_model(
     weights = [1 / len(trained)] * len(trained)
     if calibrated:
         with torch_threads(1):
-            weights = blend_weights([each.best_scores for each in trained], val)
+            weights = blend_weights(
+                [each.best_scores for each in trained],
+                torch.from_numpy(val.labels),
+                torch.from_numpy(val.weights),
+            )
     members = [replace(each.member, weight=w) for each, w in zip(trained, weights, strict=True)]
     model = Model(
         classes,

@@ -15,9 +15,10 @@ from nameclf.networks import Network
 from nameclf.networks.bayes import Bayes
 from nameclf.networks.inference import infer
 from nameclf.settings import Settings
+from nameclf.training.calibration import blend_weights
 from nameclf.training.examples import Rows, batches, sample
 from nameclf.training.history import Ending, Epoch, History
-from nameclf.training.losses import LOSSES
+from nameclf.training.losses import LOSSES, cross_entropy
 from nameclf.training.optimizer import Optimizer
 
 _HOPELESS_LOSS = 1000  # blind guessing among a thousand classes scores 7
@@ -48,8 +49,9 @@ class Split:
         return LOSSES[self.settings.loss](scores, labels) @ (weights / weights.sum())
 
     def measure(self, scores: Tensor) -> tuple[float, float]:
-        """Loss and accuracy."""
-        return float(self.loss(scores)), float((scores.argmax(1) == self.labels).double().mean())
+        """Cross-entropy and accuracy, whatever the run lowers, so that all runs can be compared."""
+        loss = cross_entropy(scores, self.labels) @ (self.weights / self.weights.sum())
+        return float(loss), float((scores.argmax(1) == self.labels).double().mean())
 
 
 def run_loop(
@@ -97,11 +99,7 @@ def run_loop(
             break
 
         network.eval()
-        epoch = Epoch(len(history.step_loss), *probe.measure(infer(network, probe.encoded)))
-        scores = torch.empty(0, network.classes)
-        if val is not None:
-            scores = infer(network, val.encoded)
-            epoch.val_loss, epoch.val_accuracy = val.measure(scores)
+        epoch, scores = _score_epoch(network, probe, val, len(history.step_loss))
         if not epoch.train_loss + (epoch.val_loss or 0) < _HOPELESS_LOSS:
             ending = "diverged"
             break
@@ -118,6 +116,19 @@ def run_loop(
     best.restore(history)
     network.eval()
     return best.scores, np.stack(guesses)
+
+
+def _score_epoch(
+    network: Network, probe: Split, val: Split | None, step: int
+) -> tuple[Epoch, Tensor]:
+    """As the model would stand if it ended here, calibration included; and its validation scores."""
+    trained = infer(network, probe.encoded)
+    if val is None:
+        return Epoch(step, *probe.measure(trained)), torch.empty(0, network.classes)
+    scores, scale = infer(network, val.encoded), 1.0
+    if network.settings.calibrate and scores.isfinite().all():
+        (scale,) = blend_weights([scores], val.labels, val.weights)
+    return Epoch(step, *probe.measure(scale * trained), *val.measure(scale * scores)), scores
 
 
 def _learner(network: Network, train: Split) -> Callable[[Split, Tensor, float], None]:
@@ -168,9 +179,7 @@ class _Best:
         kept_loss = (
             history.epochs[history.best_epoch - 1].train_loss if history.best_epoch else math.inf
         )
-        far_worse_than_guessing = (
-            3 * math.log(self.network.classes) + 1 + self.network.settings.margin
-        )
+        far_worse_than_guessing = 3 * math.log(self.network.classes) + 1
         if lost or kept_loss > far_worse_than_guessing:
             raise TrainingError(
                 "Training diverged: the loss grew instead of falling. "

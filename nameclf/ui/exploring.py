@@ -20,7 +20,7 @@ from nameclf.ui import components, editing, scoring
 from nameclf.ui.row_dialog import open_row
 from nameclf.ui.session import Session
 from nameclf.ui.text import literal, problems
-from nameclf.ui.widgets import chart, download_table, lazy_tabs, throttled
+from nameclf.ui.widgets import chart, download_table, lazy_tabs, throttled, turn
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
@@ -152,8 +152,11 @@ class Explorer:
         self._list(slices[title].rows & ~self.p.correct, "slices")
 
     def landscape(self) -> None:
-        with st.spinner("Laying the rows out…", show_time=True):
-            points = results.points(self.run, self.split)
+        laid_out = st.session_state.setdefault("points", {})
+        if (self.run, self.split) not in laid_out:
+            with turn(), st.spinner("Laying the rows out…", show_time=True):
+                laid_out[self.run, self.split] = results.points(self.run, self.split)
+        points = laid_out[self.run, self.split]
         figure = landscape_chart(points, self.p, class_colours(self.run.classifier().classes_))
         caption = (
             f"{len(points):,} rows as the model sees them, coloured by true class. Crosses are "
@@ -204,8 +207,9 @@ class Explorer:
                 f"Check all {len(stored.load()):,} labels", type="primary", icon=":material/rule:"
             ):
                 return
-            bar = st.progress(0)
-            found[stored.id] = likely_label_errors(stored.load(), throttled(bar.progress))
+            with turn():
+                bar = st.progress(0)
+                found[stored.id] = likely_label_errors(stored.load(), throttled(bar.progress))
             st.rerun()
         latest = self.session.latest_version(stored)
         rows = found[stored.id]

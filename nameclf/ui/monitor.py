@@ -53,7 +53,7 @@ def curves(histories: Sequence[History], key: str) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         caption = (
-            "Loss: lower is better. Each step's is measured with dropout on, so it runs higher."
+            "Loss: lower is better. Each step's includes dropout and the margin, so it runs higher."
         )
         chart(
             learning_curve(histories, "loss"),

@@ -1,7 +1,9 @@
 """Small pieces that every page uses."""
 
 import codecs
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -14,6 +16,7 @@ from nameclf.ui.text import file_stem, problems
 
 _MOST_ROWS = 2000  # sent to the browser; a download has them all
 _LONGEST_CELL = 400
+_TURN = threading.Lock()
 
 
 def chart(figure: go.Figure, alt: str, key: str, caption: str = "", **selection: Any) -> Any:
@@ -34,6 +37,19 @@ def throttled(show: Callable[[float], object]) -> Callable[[float], None]:
             show(percent / 100)
 
     return report
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """Long analyses run in the server, so a room's take turns."""
+    status = st.empty()
+    while not _TURN.acquire(timeout=0.3):
+        status.caption("Waiting for someone else's analysis to finish…")  # lets a click break in
+    try:
+        status.empty()
+        yield
+    finally:
+        _TURN.release()
 
 
 def table(

@@ -20,7 +20,7 @@ MODEL = "mlp"
 # Chosen on the world set's validation rows. It is trained once, so it can afford to be thorough.
 SETTINGS = {
     "balance": "sampling", "ngram_min": 1, "ngram_max": 4, "min_count": 1, "width": 160, "epochs": 12,
-    "patience": 0, "dropout": 0.3, "token_dropout": 0.4, "table_boost": 120,
+    "patience": 0, "dropout": 0.3, "token_dropout": 0.4, "table_boost": 120, "batch_size": 960,
 }  # fmt: skip
 
 _PACKAGE = Path(__file__).parents[1]

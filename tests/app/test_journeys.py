@@ -224,3 +224,18 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
         [url for url in requests if not url.startswith("data:")],
         page.locator("i, img").count(),
     ) == ([page.url], 0)
+
+
+def test_a_row_opens_by_keyboard_and_by_touch(server, arrive):
+    tab = arrive(server).open("errors")
+    buttons = tab.page.locator(".rows button")
+    buttons.first.focus()
+    tab.page.keyboard.press("ArrowDown")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".evidence")).to_have_text(buttons.nth(1).inner_text())
+
+    phone = arrive(server, width=390, has_touch=True).open("errors")
+    true, called = next(pair for pair in phone.cells() if pair[0] != pair[1])
+    phone.cell(true, called).tap()
+    phone.sees(f"Why is {true} called {called}?").settle().page.locator(".rows button").first.tap()
+    phone.sees(f"Labelled {true}")

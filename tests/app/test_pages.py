@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from nameclf import load_dataset
+from nameclf import Classifier, load_dataset
+from nameclf.charts.curves import learning_curve, run_curves
+from nameclf.charts.style import class_colours
 from nameclf.ui import session
 from nameclf.ui.text import literal
 from nameclf.workspace.execution import execute
@@ -218,3 +220,14 @@ def test_the_map_is_only_for_places(visit):
 )
 def test_text_is_made_literal(text, markdown):
     assert literal(text) == markdown
+
+
+def test_every_member_of_an_ensemble_has_its_curve(toy):
+    histories = Classifier("ensemble", epochs=2).fit(toy).history_
+    listed = [t.name for t in learning_curve(histories, "loss").data if t.showlegend]
+    assert listed == [history.network for history in histories]
+    assert len(run_curves([("run", "#000000", histories)], "loss").data) == len(histories) > 5
+
+
+def test_no_two_of_36_classes_share_a_colour():
+    assert len(set(class_colours(range(36)).values())) == 36

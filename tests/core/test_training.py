@@ -153,10 +153,9 @@ def test_a_few_rows_all_train_uncalibrated_and_say_so():
 def test_calibration_finds_a_planted_temperature_and_ignores_a_useless_member():
     torch.manual_seed(0)
     scores = 2 * torch.randn(5000, 6)
-    labels = torch.distributions.Categorical(logits=scores).sample().numpy()
-    val = Examples([""] * 5000, labels, np.ones(5000, np.float32))
-    assert blend_weights([4 * scores], val) == pytest.approx([0.25], abs=0.02)
-    assert blend_weights([scores, torch.randn(5000, 6)], val) == pytest.approx([1, 0], abs=0.08)
+    val = torch.distributions.Categorical(logits=scores).sample(), torch.ones(5000)
+    assert blend_weights([4 * scores], *val) == pytest.approx([0.25], abs=0.02)
+    assert blend_weights([scores, torch.randn(5000, 6)], *val) == pytest.approx([1, 0], abs=0.08)
 
 
 def test_the_tables_gradient_is_torchs_own():
@@ -252,3 +251,11 @@ def test_a_head_start_begins_at_the_classes_shares():
     model = Classifier("linear", head_start=True, learning_rate=1e-6, epochs=1, table_boost=1)
     model.fit(names, labels, validation=([], []))
     assert model.predict_proba(["ba"])[0] == pytest.approx([0.9, 0.1], abs=1e-3)
+
+
+@pytest.mark.parametrize("settings", [{"margin": 3}, {"loss": "hinge"}])
+def test_the_curve_shows_the_loss_of_the_model_as_it_answers(settings, book):
+    model = Classifier("linear", evenness=0, **settings).fit(book)
+    (history,) = model.history_
+    loss = -np.log(model.evaluate(book.split("val")).true_probability).mean()
+    assert history.epochs[history.best_epoch - 1].val_loss == pytest.approx(loss, abs=1e-3)

@@ -69,3 +69,11 @@ def test_a_downloaded_table_reads_back_to_the_same_rows(texts):
     again = load_dataset(Upload("a.csv", to_csv(dataset.table())), weight_column="weight")
     columns = ["text", "label", "split", "weight"]
     pd.testing.assert_frame_equal(again.rows[columns], dataset.rows[columns])
+
+
+def test_parquet_comes_in_bounded_batches(tmp_path):
+    names = [f"Kim{number}" for number in range(150_000)]
+    pd.DataFrame({"name": names}).to_parquet(tmp_path / "names.parquet")
+    batches = [batch for _, batch in read_names(tmp_path / "names.parquet")]
+    assert max(map(len, batches)) < 70_000
+    assert [name for batch in batches for name in batch] == names
