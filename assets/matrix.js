@@ -12,6 +12,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!cell || !data.clickable) return;
     mark(cell);
     setTriggerValue("cell", cell);
+    const panel = document.querySelector(".st-key-cell");
+    if (panel?.getBoundingClientRect().top > innerHeight - 100) panel.scrollIntoView({ behavior: "smooth", block: "center" });
+  };
+  holder.onscroll = () => {  // the rows' names stay in view
+    const svg = holder.firstChild;
+    const shift = (holder.scrollLeft * svg.viewBox.baseVal.width) / svg.clientWidth;
+    svg.querySelector(".names").setAttribute("transform", `translate(${shift})`);
   };
   holder.onpointerover = ({ target }) => {
     tip.textContent = target.dataset.tip ?? "";

@@ -9,7 +9,7 @@
   function cover(key, last, changes) {
     const holder = document.querySelector(`.st-key-${key}`);
     const plot = holder?.querySelector(".js-plotly-plot");
-    const drawn = plot?.querySelector(".scatterlayer > *") && plot.style.visibility !== "hidden";
+    const drawn = plot?.querySelector(".xtick") && plot.style.visibility !== "hidden";
     if (!holder || drawn) last.picture?.remove();
     if (!holder) last.picture = null;
     else if (drawn) {

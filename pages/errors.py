@@ -3,6 +3,7 @@ import streamlit as st
 from nameclf.ui import comparing, editing, monitor
 from nameclf.ui import session as sessions
 from nameclf.ui.exploring import Explorer
+from nameclf.ui.label_check import label_check
 from nameclf.ui.text import literal
 from nameclf.ui.widgets import heading, lazy_tabs, next_step
 from nameclf.workspace import results
@@ -53,6 +54,7 @@ for remark in results.remarks(run, split):
 
 with st.spinner("Looking into the mistakes…", show_time=True):
     results.kinds(run, split)
+    results.class_order(run)
     results.spelling_index(trained_on)
 
 explorer = Explorer(session, run, split)
@@ -63,7 +65,7 @@ lazy_tabs(
         "Weak slices": explorer.slices,
         "Map": explorer.landscape,
         "Replay": explorer.replay,
-        "Label check": explorer.suspects,
+        "Label check": lambda: label_check(session, run),
         "Merge classes": lambda: editing.edit_classes(session, latest),
     },
     "errors_tab",

@@ -27,7 +27,7 @@ if run.data:
         for remark in results.remarks(run, split):
             st.warning(remark, icon=":material/warning:")
     views = {
-        "Confusion matrix": lambda: scoring.matrix(p, "matrix"),
+        "Confusion matrix": lambda: scoring.matrix(run, p, "matrix"),
         "Classes": lambda: scoring.classes(p),
         "Confidence": lambda: scoring.confidence(p),
     } | views

@@ -14,9 +14,7 @@ def causes(
     counts, said = kinds.value_counts(), []
     own, other = sizes.get(true, 0), sizes.get(predicted, 0)
     if both := counts.get(BOTH_LABELS):
-        said.append(
-            f"{both:,} of these are also labelled {predicted} in the data, so no model could know."
-        )
+        said.append(f"The data also labels {both:,} of these {predicted}, so no model could know.")
     if other >= 2 * own:
         said.append(
             f"Training had {other:,} {predicted} rows to {own:,} {true}, so close calls go to {predicted}."

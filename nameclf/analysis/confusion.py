@@ -34,14 +34,18 @@ class Confusion:
 
     def clustered(self) -> Self:
         """Classes that are confused sit together. Those that never occur are left out."""
-        used = self.only(
-            [self.labels[i] for i in np.flatnonzero(self.counts.sum(0) + self.counts.sum(1))]
-        )
+        used = self.ordered([])
         if len(used.labels) < 3:
             return used
         distance = squareform(1 - np.sqrt((used.shares + used.shares.T) / 2), checks=False)
         tree = hierarchy.linkage(distance, "average", optimal_ordering=len(used.labels) <= 300)
         return used.only([used.labels[i] for i in hierarchy.leaves_list(tree)])
+
+    def ordered(self, order: list[str]) -> Self:
+        """The classes that occur, in that order, and those that it lacks last."""
+        places = {label: place for place, label in enumerate(order)}
+        used = [self.labels[i] for i in np.flatnonzero(self.counts.sum(0) + self.counts.sum(1))]
+        return self.only(sorted(used, key=lambda label: places.get(label, len(order))))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

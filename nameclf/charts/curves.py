@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from nameclf.charts.style import (
     PERCENT,
     QUIET,
-    RIGHT,
     WRONG,
     Trace,
     colour,
@@ -50,9 +49,14 @@ def _per_step(history: History, hue: str) -> Trace:
         if len(losses)
         else [],
         "name": "each step",
-        "line": {"color": translucent(hue, 0.3), "width": 1},
+        "line": {"color": translucent(hue, 0.55), "width": 1},
         "hoverinfo": "skip",
     }
+
+
+def _range_if_empty(traces: Sequence[Trace]) -> dict[str, list[int]]:
+    """Left to itself, Plotly would show accuracies from -100% to 400%."""
+    return {} if any(y is not None for trace in traces for y in trace["y"]) else {"range": [0, 1]}
 
 
 def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
@@ -60,10 +64,11 @@ def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
     alone, is_loss = len(histories) == 1, score == "loss"
     digits, traces = ".3f" if is_loss else ".1%", []
     for number, history in enumerate(histories):
-        hue = RIGHT if alone else colour(number)
+        hue = colour(number)
         train = _per_epoch(history, f"train_{score}", "train", {"color": hue}, digits)
         val = _per_epoch(history, f"val_{score}", "validation", {"color": WRONG}, digits)
-        steps = [_per_step(history, hue)] if is_loss else []
+        stepping = is_loss and (alone or history.ending == "running")
+        steps = [_per_step(history, hue)] if stepping else []
         own = [*steps, train] + ([val] if None not in val["y"] else [])
         if not alone:  # one entry in the legend for each member
             train |= {"mode": "lines", "line": {"color": hue, "dash": "dot", "width": 1}}
@@ -88,12 +93,13 @@ def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
             }
             | {"line": {"color": QUIET, "dash": "dot", "width": 1}}
         ]
+    yaxis = title("Loss") | {"rangemode": "tozero"} if is_loss else title("Accuracy") | PERCENT
     planned = max((h.planned_steps / h.steps_per_epoch for h in histories), default=1)
     return figure(
         traces,
         300 if alone else 360,
         xaxis=title("Epoch") | {"range": [0, planned * 1.02]},
-        yaxis=title("Loss") | {"rangemode": "tozero"} if is_loss else title("Accuracy") | PERCENT,
+        yaxis=yaxis | _range_if_empty(traces),
         showlegend=True,
         hovermode="x unified",
         shapes=shapes,
@@ -112,4 +118,11 @@ def run_curves(runs: Sequence[tuple[str, str, Sequence[History]]], score: str) -
     ]
     yaxis = title(f"Validation {score}") | (PERCENT if score == "accuracy" else {})
     xaxis = title("Epoch") | {"rangemode": "tozero"}
-    return figure(traces, 360, xaxis=xaxis, yaxis=yaxis, showlegend=True, hovermode="x unified")
+    return figure(
+        traces,
+        360,
+        xaxis=xaxis,
+        yaxis=yaxis | _range_if_empty(traces),
+        showlegend=True,
+        hovermode="x unified",
+    )

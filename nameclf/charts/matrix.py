@@ -27,24 +27,24 @@ def confusion_matrix(whole: Confusion, shown: list[str], as_shares: bool) -> str
         for place, name in enumerate(names)
     )
     width = left + span + max(2, round(overhang) + 6)
-    labels = "".join(
-        f'<text x="-6" y="{(place + 0.5) * side}" text-anchor="end">{escape(name)}</text>'
-        f'<text transform="translate({(place + 0.5) * side} -8) rotate(-{angle})">{escape(name)}</text>'
-        for place, name in enumerate(names)
+    middles = [((place + 0.5) * side, escape(name)) for place, name in enumerate(names)]
+    across = "".join(
+        f'<text transform="translate({x} -8) rotate(-{angle})">{name}</text>' for x, name in middles
     )
-    titles = (
-        f'<g text-anchor="middle" opacity=".7" font-size="13"><text x="{span / 2}" y="{9 - top}">Predicted</text>'
-        f'<text transform="translate({9 - left} {span / 2}) rotate(-90)">True</text></g>'
-    )
+    down = "".join(f'<text x="-6" y="{y}" text-anchor="end">{name}</text>' for y, name in middles)
+    title = '<text text-anchor="middle" opacity=".7" font-size="13" transform="{}">{}</text>'.format
+    across += title(f"translate({span / 2} {9 - top})", "Predicted")
+    down += title(f"translate({9 - left} {span / 2}) rotate(-90)", "True")
+    backing = f'<path d="M-2 {-top}H{-left - 2}V{span + 2}H-2z" fill="none"/>'
     lines = "".join(f"M0 {at}h{span}M{at} 0v{span}" for at in range(0, span + 1, side))
     # It may shrink a little to fit. Past that it stays readable, and its holder scrolls.
     return (
         f'<svg role="img" aria-label="{escape(_described(whole))}" '
         f'viewBox="{-left} {-top} {width} {top + span + 2}" font-size="{font}" fill="currentColor" '
         f'style="display:block;dominant-baseline:central;'
-        f'min-width:{0.75 * width:.0f}px;max-width:{1.15 * width:.0f}px">'
-        f'<path d="{lines}" stroke="{translucent(QUIET, 0.15)}"/>{labels}{titles}'
-        f"{_cells(whole, shown, as_shares, side)}</svg>"
+        f'min-width:{0.66 * width:.0f}px;max-width:{1.15 * width:.0f}px">'
+        f'<path d="{lines}" stroke="{translucent(QUIET, 0.15)}"/>{across}'
+        f'{_cells(whole, shown, as_shares, side)}<g class="names">{backing}{down}</g></svg>'
     )
 
 
@@ -60,7 +60,7 @@ def _cells(whole: Confusion, shown: list[str], as_shares: bool, side: int) -> st
     for row, column in np.argwhere((counts > 0) | diagonal).tolist():
         count, share = int(counts[row, column]), float(shares[row, column])
         fill = translucent(RIGHT if row == column else WRONG, 0.06 + 0.72 * depths[row, column])
-        told = f"{shown[row][:80]}, called {shown[column][:80]}: {count:,} of its rows, {share:.1%}"
+        told = f"{tick(shown[row], 80)}, called {tick(shown[column], 80)}: {count:,} of its rows, {share:.1%}"
         boxes.append(
             f'<rect data-cell="{row} {column}" data-tip="{escape(told)}" x="{column * side + 0.5}" '
             f'y="{row * side + 0.5}" width="{side - 1}" height="{side - 1}" fill="{fill}"/>'

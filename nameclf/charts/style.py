@@ -16,7 +16,7 @@ PALETTE = (
     "#1486a6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
     "#999933", "#aa4499", "#44aa99", "#cc6677", "#7b6fd0", "#b08d57",
 )  # fmt: skip
-_SHADES = ((0, 0), (255, 0.4), (0, 0.3))  # a grey to mix in, and how much
+_SHADES = ((0, 0), (255, 0.3), (0, 0.15))  # a grey to mix in, and how much
 PERCENT = {"tickformat": ".0%"}
 _LONGEST_TICK = 26
 
@@ -47,9 +47,10 @@ def translucent(hex_colour: str, opacity: float) -> str:
 
 
 def tick(text: object, longest: int = _LONGEST_TICK) -> str:
-    """On one line, and cut short."""
+    """On one line. A long text loses its middle, since labels that start alike end differently."""
     text = " ".join(str(text).split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    end = longest * 2 // 5
+    return text if len(text) <= longest else text[: longest - end - 1] + "…" + text[-end:]
 
 
 def text_width(text: str, font: int = 12) -> int:

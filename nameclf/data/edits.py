@@ -84,7 +84,7 @@ def one_row_per_label(dataset: Dataset) -> Dataset:
 def merge_classes(dataset: Dataset, labels: Collection[str], into: str) -> Dataset:
     (into,) = _as_known(dataset, [into])
     merged = dataset.rows["label"].mask(_in_classes(dataset, labels), into)
-    change = f"Merged {listed(list(labels))} into {listed([into])}."
+    change = f"Merged {listed([label for label in labels if label != into] or [into])} into {listed([into])}."
     return _version(dataset, dataset.rows.assign(label=merged), change)
 
 

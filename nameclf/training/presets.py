@@ -92,12 +92,13 @@ def _mlp(shape: Shape) -> Values:
     values = _bag(shape, "mlp") | {"width": 64}
     if shape.is_prose:
         values |= {"learning_rate": 0.003, "table_boost": 400, "token_dropout": 0.3}
+        values["width"] = 32 if shape.classes <= 4 else 64
         return values | _length(shape, 256, 7) | {"max_features": 300_000}
     values |= _length(shape, 384, 12) | _noise(shape, token_dropout=0.5, evenness=0.1)
     if _scarcity(shape) < 0.2:
         values |= {"learning_rate": 0.02, "table_boost": 40, "min_count": 3, "token_dropout": 0}
         values["patience"] = 0  # two epochs can't overfit, and a copy of the table is dear
-        return values | {"width": 96, "batch_size": 2048, "epochs": 2, "mixed_precision": True}
+        return values | {"width": 80, "batch_size": 2048, "epochs": 2, "mixed_precision": True}
     values |= {"learning_rate": 0.007, "table_boost": 350, "head_start": shape.rows >= 1000}
     return values | {"width": 64 if shape.classes <= _FEW_CLASSES else 128}
 

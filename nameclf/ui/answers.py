@@ -8,7 +8,7 @@ import streamlit as st
 
 from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
 from nameclf.charts.confidence import as_it_reads
-from nameclf.charts.style import RIGHT, WRONG, class_colours, translucent
+from nameclf.charts.style import QUIET, class_colours, translucent
 from nameclf.data.places import are_places, place_of
 from nameclf.ranking import Ranking
 from nameclf.ui import components
@@ -31,18 +31,18 @@ def _bars(guesses: Iterable[tuple[object, float]], colours: Mapping[str, str]) -
     return f'<div class="bars" role="list" aria-label="Ranking">{rows}</div>'
 
 
-def _evidence(why: Explanation, units: str) -> str:
+def _evidence(why: Explanation, units: str, colours: Mapping[str, str]) -> str:
+    own, rival = colours[str(why.answer)], colours[str(why.rival)]
     strongest = max(1.0, *map(abs, why.evidence))
     spans = "".join(
         f'<span class="{"against" if amount < -0.05 * strongest else "for"}" title="{amount:+.2f}" '
-        f'style="background:{translucent(RIGHT if amount > 0 else WRONG, 0.6 * abs(amount) / strongest)}">'
+        f'style="background:{translucent(own if amount > 0 else QUIET, 0.6 * abs(amount) / strongest)}">'
         f"{escape(piece)}</span>"
         for piece, amount in zip(why.pieces, why.evidence, strict=True)
     )
-    key = (
-        f"Blue {units} speak for {why.answer}; orange, dotted ones for the runner-up, {why.rival}."
-    )
-    return f'<div class="evidence {units}" dir="auto">{spans}</div><p class="key">{escape(key)}</p>'
+    key = f"Coloured {units} speak for {why.answer}; dotted ones for the runner-up, {why.rival}."
+    shown = f'<div class="evidence {units}" dir="auto" style="--rival:{rival}">{spans}</div>'
+    return f'{shown}<p class="key">{escape(key)}</p>'
 
 
 def _badges(ranking: Ranking, seen: bool) -> str:
@@ -68,12 +68,15 @@ def answer(run: Run, text: str) -> Ranking:
         return ranking
     label, share = ranking[0]
     lead = "Unsure: perhaps " if ranking.unsure else ""
+    colours = class_colours(model.classes)
     card(
         f"{lead}{escape(str(label))} <small>{escape(percent(share))}</small>",
         _badges(ranking, model.familiarity.seen([text])[0]),
-        _bars(ranking.guesses[:_SHOWN], class_colours(model.classes)),
+        _bars(ranking.guesses[:_SHOWN], colours),
         _evidence(
-            explain(model, text), "words" if model.is_prose or model.reads_words else "letters"
+            explain(model, text),
+            "words" if model.is_prose or model.reads_words else "letters",
+            colours,
         ),
     )
     return ranking
@@ -97,7 +100,7 @@ def world_map(run: Run, ranking: Ranking) -> None:
         ", ".join(label for label, _ in guesses[:3]) or "none yet"
     )
     components.atlas(guesses, class_colours(run.classifier().classes_), alt)
-    st.caption("Countries of the likeliest classes. Stronger colour, likelier class.")
+    st.caption("The likeliest classes' countries. A shared one takes the likelier's colour.")
 
 
 def closer_look(run: Run, text: str, key: str) -> None:

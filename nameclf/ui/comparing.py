@@ -40,6 +40,7 @@ def what_retraining_changed(before: Run, after: Run) -> None:
         f"Retraining {counts} {results.SPLIT_WORDS[split]} rows", icon=":material/difference:"
     ):
         st.write(literal(comparison.verdict(before.name, after.name)))
+        st.caption("Only edits to training rows change what a model learns.")
         titles = {"first": "before", "second": "after"}
         for column, (title, rows) in zip(
             st.columns(2),

@@ -96,8 +96,8 @@ def another_file(run: Run) -> None:
     if open_labels := [label for label, match in label_map.items() if match != label][
         :_MOST_MATCHED
     ]:
-        st.markdown("**Match the file's labels to the model's**")
-        with st.grid(5, min_column_width=150):
+        matching = st.expander("Match the file's labels to the model's", len(open_labels) <= 10)
+        with matching.grid(5, min_column_width=150):
             for label in open_labels:
                 options = [_LEAVE_OUT, *classes]
                 title = f"{literal(label, 40)} ({scored.class_counts[label]:,})"
@@ -125,10 +125,11 @@ def another_file(run: Run) -> None:
         request,
         lambda: run.classifier().evaluate(apply_label_map(scored, label_map)),
     )
+    st.subheader(f"On {literal(data.name, 60)}", anchor=False)
     scoring.headline(p, "rows of that file")
     lazy_tabs(
         {
-            "Its confusion matrix": lambda: scoring.matrix(p, "other"),
+            "Its confusion matrix": lambda: scoring.matrix(run, p, "other"),
             "Its classes": lambda: scoring.classes(p),
         },
         "other_tab",

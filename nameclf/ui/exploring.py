@@ -10,17 +10,15 @@ from nameclf.analysis.causes import causes
 from nameclf.analysis.kinds import KINDS
 from nameclf.analysis.predictions import Mask, Predictions
 from nameclf.analysis.slices import weak_slices
-from nameclf.analysis.suspects import likely_label_errors
 from nameclf.charts import bars
 from nameclf.charts.landscape import landscape_chart
-from nameclf.charts.style import QUIET, WRONG, class_colours
-from nameclf.data import edits
+from nameclf.charts.style import QUIET, WRONG, class_colours, tick
 from nameclf.data.table import counted
-from nameclf.ui import components, editing, scoring
+from nameclf.ui import components, scoring
 from nameclf.ui.row_dialog import open_row
 from nameclf.ui.session import Session
 from nameclf.ui.text import literal, problems
-from nameclf.ui.widgets import chart, download_table, lazy_tabs, throttled, turn
+from nameclf.ui.widgets import chart, lazy_tabs, turn
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
@@ -39,7 +37,7 @@ class Explorer:
 
     @st.fragment
     def matrix(self) -> None:
-        whole = results.of(results.matrix, self.p)
+        whole = results.matrix(self.run, self.p)
         pairs = whole.pairs.head(_MOST_PAIRS)
         sizes = {
             (true, predicted): rows for true, predicted, rows, _ in pairs.itertuples(index=False)
@@ -60,7 +58,9 @@ class Explorer:
                 "The most confused pairs",
                 sizes,
                 None,
-                format_func=lambda pair: f"{pair[0]} called {pair[1]} ({sizes[pair]:,})",
+                format_func=lambda pair: (
+                    f"{tick(pair[0])} called {tick(pair[1])} ({sizes[pair]:,})"
+                ),
                 key="pair",
                 on_change=listed,
                 width=380,
@@ -74,13 +74,17 @@ class Explorer:
         with left:
             components.matrix(whole, labels, as_shares, "errors-matrix", state)
             st.caption("Click a cell. A row is a true class; orange is what it was taken for.")
-        with right, problems():
+        with right, st.container(key="cell"), problems():
             self._cell(*cell)
 
     def _cell(self, true: str, predicted: str) -> None:
         p, inside = self.p, self.p.cell(true, predicted)
         of_class = int((p.truth == p.classes.index(true)).sum())
-        title = f"{true}, rightly" if true == predicted else f"Why is {true} called {predicted}?"
+        title = (
+            f"{true}, classified correctly"
+            if true == predicted
+            else f"Why is {true} called {predicted}?"
+        )
         st.subheader(literal(title, 120), anchor=False)
         st.caption(
             f"{inside.sum():,} of the {counted(of_class, 'row')} of {literal(true)}. Click one to open it."
@@ -179,7 +183,9 @@ class Explorer:
             st.info("This run had no validation rows, so there is nothing to replay.")
             return
         with st.container(horizontal=True):
-            labels, as_shares = scoring.matrix_options(epochs[-1].clustered(), "replay", most=30)
+            labels, as_shares = scoring.matrix_options(
+                epochs[-1].ordered(results.class_order(self.run)), "replay", most=30
+            )
             epoch = 1
             if len(epochs) > 1:
                 epoch = st.slider(
@@ -196,46 +202,31 @@ class Explorer:
         )
         components.matrix(then, labels, as_shares, "replay")
 
-    def suspects(self) -> None:
-        stored = results.data_of(self.run)
-        st.caption(
-            "Each row is judged by a model that was trained without it. The most doubtful labels come first."
-        )
-        found: dict[str, pd.DataFrame] = st.session_state.setdefault("suspects", {})
-        if stored.id not in found:
-            if not st.button(
-                f"Check all {len(stored.load()):,} labels", type="primary", icon=":material/rule:"
-            ):
-                return
-            with turn():
-                bar = st.progress(0)
-                found[stored.id] = likely_label_errors(stored.load(), throttled(bar.progress))
-            st.rerun()
-        latest = self.session.latest_version(stored)
-        rows = found[stored.id]
-        rows = rows[
-            rows["label"] == latest.load().rows["label"].reindex(rows.index)
-        ]  # not yet dealt with
-        self._open(components.pick_row(rows, "Likely label errors", "rows-suspects", len(rows)))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            count = st.number_input(
-                "The first", 1, 100_000, 10, width=140, help="How many rows from the top to change."
-            )
-            if st.button("Take the suggestions", disabled=rows.empty):
-                editing.apply(
-                    self.session, latest, edits.relabel, rows["suggested"].head(count).to_dict()
-                )
-            if st.button("Drop them", disabled=rows.empty):
-                editing.apply(self.session, latest, edits.drop_rows, rows.index[:count])
-            download_table("Download the list", lambda: rows, "likely label errors")
-
     def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
+        """Identical rows are listed once."""
+        _, first, copies = np.unique(
+            self.p.data.pair_codes[keep], return_index=True, return_counts=True
+        )
+        places = np.flatnonzero(keep)[first]
+        listed = np.zeros(len(self.p), bool)
+        listed[places] = True
         # The ranking begins with the prediction and its confidence.
-        rows = self.p.table(keep, components.MOST_ROWS).drop(columns=["predicted", "confidence"])
+        rows = self.p.table(listed, components.MOST_ROWS).drop(columns=["predicted", "confidence"])
+        rows["ranking"] = rows["ranking"].str.replace(r" (\d+%)", "\u00a0\\1", regex=True)
+        more = {}
+        if copies.max(initial=0) > 1:
+            more["copies"] = pd.Series(copies, self.p.data.rows.index[places])[rows.index]
+        latest = self.session.latest_version(results.data_of(self.run)).load()
+        if latest is not results.data_of(self.run).load():
+            now = latest.rows["label"].reindex(rows.index)
+            if (now != rows["label"]).any():
+                more["edited"] = ("now " + now).fillna("dropped").where(now != rows["label"], "")
         if key == "cell":
             rows = rows.drop(columns="label")
+        for name, column in more.items():
+            rows.insert(1, name, column, allow_duplicates=True)
         alt = "The rows, with their answers"
-        self._open(components.pick_row(rows, alt, f"rows-{key}", int(keep.sum()), most_visible))
+        self._open(components.pick_row(rows, alt, f"rows-{key}", len(places), most_visible))
 
     def _open(self, row: int | None) -> None:
         if row is not None:

@@ -80,17 +80,18 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
         except NameclfError:  # the list below says what is wrong with it
             continue
         drawn.append((run.name, run_colour(run), histories))
-    left, right = st.columns(2, gap="medium")
-    for column, score in ((left, "accuracy"), (right, "loss")):
-        with column:
-            chart(
-                run_curves(drawn, score),
-                f"Validation {score} of each run by epoch",
-                f"runs-{score}",
-            )
-    st.caption(
-        "The newest runs on one data set, each scored on its validation rows after every epoch."
-    )
+    epochs = [epoch for *_, histories in drawn for history in histories for epoch in history.epochs]
+    if alive or any(epoch.val_loss is not None for epoch in epochs):
+        for column, score in zip(st.columns(2, gap="medium"), ("accuracy", "loss"), strict=True):
+            with column:
+                alt = f"Validation {score} of each run by epoch"
+                chart(run_curves(drawn, score), alt, f"runs-{score}")
+        st.caption(
+            "The newest runs on one data set, each scored on its validation rows after every epoch. "
+            "An ensemble has a line for each member; the blend's own score is below."
+        )
+    else:
+        st.info("There are no curves to compare: this data is too small to hold validation rows.")
     for run in reversed(alive):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             waiting = f": number {place} in the queue" if (place := QUEUE.place(run)) else ""

@@ -11,6 +11,7 @@ from nameclf.charts.confidence import coverage_curve, reliability_diagram
 from nameclf.ui import components
 from nameclf.ui.widgets import chart, download_table, table
 from nameclf.workspace import results
+from nameclf.workspace.runs import Run
 
 _MOST_AT_ONCE = 60
 _IN_FOCUS = 20
@@ -45,9 +46,9 @@ def headline(p: Predictions, rows: str) -> None:
 def matrix_options(whole: Confusion, key: str, most: int = _MOST_AT_ONCE) -> tuple[list[str], bool]:
     """The classes to show, and whether as shares of each row."""
     as_shares = st.segmented_control(
-        "Cells", ["Row shares", "Counts"], default="Row shares", required=True, key=f"{key}-cells",
-        help="Row shares are percentages of each true class.",
-    ) == "Row shares"  # fmt: skip
+        "Cells", ["% of the row", "Counts"], default="% of the row", required=True, key=f"{key}-cells",
+        help="Percentages of each true class, or numbers of rows.",
+    ) == "% of the row"  # fmt: skip
     size = len(whole.labels)
     if size <= _IN_FOCUS + 4:
         return whole.labels, as_shares
@@ -69,8 +70,8 @@ def matrix_options(whole: Confusion, key: str, most: int = _MOST_AT_ONCE) -> tup
     return views[view](), as_shares
 
 
-def matrix(p: Predictions, key: str) -> None:
-    whole = results.of(results.matrix, p)
+def matrix(run: Run, p: Predictions, key: str) -> None:
+    whole = results.matrix(run, p)
     with st.container(horizontal=True):
         labels, as_shares = matrix_options(whole, key)
     components.matrix(whole, labels, as_shares, key)

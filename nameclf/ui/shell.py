@@ -27,13 +27,14 @@ def run_page(page: StreamlitPage) -> None:
             _bar(session, page.title)
         page.run()
     # Last, since it is an element of the page and would leave a gap above the others.
-    st.html(f"<script>{(ASSETS / 'steady.js').read_text()}</script>", unsafe_allow_javascript=True)
+    scripts = "".join((ASSETS / name).read_text("utf-8") for name in ("steady.js", "focus.js"))
+    st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
 
 
 def _wait_for_builtin() -> Run:
     ready = STARTUP.begin()
     if not ready.done():
-        st.title("Where is this name from?")
+        st.title("Getting ready", anchor=False)
         progress = st.progress(0, "Starting…")
         while not wait([ready], 0.1).done:
             if STARTUP.trained is not None:
@@ -71,7 +72,7 @@ def _picker(
         on_change=lambda: session.choose(**{choice: st.session_state[key]}),
         icon=f":material/{icon}:",
         label_visibility="collapsed",
-        width=320 if choice == "data" else 250,
+        width=400 if choice == "data" else 250,
     )
 
 

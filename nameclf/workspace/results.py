@@ -59,8 +59,15 @@ def of(analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
     return remembered[analysis]
 
 
-def matrix(p: Predictions) -> Confusion:
-    return confusion(p).clustered()
+@lru_cache(maxsize=16)
+def class_order(run: Run) -> list[str]:
+    """One order for all of a run's matrices, in which confused classes sit together."""
+    return confusion(predictions(run, splits(run)[0])).clustered().labels
+
+
+def matrix(run: Run, p: Predictions) -> Confusion:
+    whole = of(confusion, p)
+    return whole.ordered(class_order(run)) if run.data else whole.clustered()
 
 
 @lru_cache(maxsize=16)

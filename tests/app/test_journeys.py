@@ -198,7 +198,7 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
         for name in tab.go(page).page.get_by_role("tab").all_inner_texts():
             check(tab.tab(name.strip()))
     tab.go("Evaluate").tab("Confusion matrix")
-    ticks = set(tab.page.locator(".matrix svg > text").all_text_contents())
+    ticks = set(tab.page.locator(".matrix .names text[y]").all_text_contents())
     assert ticks == set(frame["nationality"])
     report = tab.tab("Model file").download("Download the report")
     report.save_as(tmp_path / "report.html")
@@ -218,7 +218,7 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
     assert ticks <= set(page.locator("td").all_inner_texts()) & set(
-        page.locator("svg[role=img] > text").all_text_contents()
+        page.locator(".names text[y]").all_text_contents()
     )
     assert (
         [url for url in requests if not url.startswith("data:")],

@@ -3,13 +3,14 @@
 import json
 import re
 
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from nameclf import Classifier, load_dataset
 from nameclf.charts.curves import learning_curve, run_curves
-from nameclf.charts.style import class_colours
+from nameclf.charts.style import class_colours, tick
 from nameclf.ui import session
 from nameclf.ui.text import literal
 from nameclf.workspace.execution import execute
@@ -231,3 +232,24 @@ def test_every_member_of_an_ensemble_has_its_curve(toy):
 
 def test_no_two_of_36_classes_share_a_colour():
     assert len(set(class_colours(range(36)).values())) == 36
+
+
+def test_the_label_check_changes_all_copies_of_a_row(visit):
+    wrong = pd.DataFrame([("Zubarmoto", "Russian")] * 3, columns=["surname", "nationality"])
+    stored_run(load_dataset(pd.concat([made_up_names(), wrong])), "linear")
+    app = visit("errors", errors_tab="Label check")
+
+    def act(widget):
+        app.session_state["errors_tab"] = "Label check"
+        run(widget)
+
+    act(labelled(app.button, "Check all 453 labels").click())
+    act(labelled(app.number_input, "How many to change").set_value(1))
+    act(labelled(app.button, "Take the suggestions").click())
+    rows = app.session_state["session"].data.load().rows
+    assert rows["label"][rows["text"] == "Zubarmoto"].tolist() == ["Japanese"] * 3
+
+
+def test_long_labels_that_end_differently_stay_apart():
+    start = "Customers from the United Kingdom and Ireland"
+    assert tick(f"{start} (old CRM)") != tick(f"{start} (new CRM)")
