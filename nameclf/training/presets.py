@@ -92,8 +92,8 @@ def _mlp(shape: Shape) -> Values:
     values = _bag(shape, "mlp") | {"width": 64}
     if shape.is_prose:
         values |= {"learning_rate": 0.003, "table_boost": 400, "token_dropout": 0.3}
-        values["width"] = 32 if shape.classes <= 4 else 64
-        return values | _length(shape, 256, 7) | {"max_features": 300_000}
+        width, epochs = (32, 7) if shape.classes <= 4 else (64, 10)
+        return values | _length(shape, 256, epochs) | {"width": width, "max_features": 300_000}
     values |= _length(shape, 384, 12) | _noise(shape, token_dropout=0.5, evenness=0.1)
     if _scarcity(shape) < 0.2:
         values |= {"learning_rate": 0.02, "table_boost": 40, "min_count": 3, "token_dropout": 0}
