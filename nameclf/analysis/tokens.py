@@ -26,17 +26,19 @@ def _pulls(network: Network, tokens: NDArray[np.integer]) -> NDArray[np.float32]
 
 
 class TokenWeights:
-    """Of an ensemble, those of its last member, which reads n-grams."""
+    """Of an ensemble, those of its last MLP."""
 
     def __init__(self, model: Model, seed: int) -> None:
         self.classes = [str(label) for label in model.classes]
-        self.member: Member = model.members[-1]
+        networks = [member.network.settings.network for member in model.members]
+        number = max(range(len(networks)), key=lambda place: (networks[place] == "mlp", place))
+        self.member: Member = model.members[number]
         settings, table = self.member.network.settings, self.member.network.table.weight
         self.untrained: Network | None = None
         if (
             not settings.vectors or settings.freeze_vectors
         ):  # tuning overwrites the starting vectors
-            rng = member_generators(seed, len(model.members))[-1]
+            rng = member_generators(seed, len(model.members))[number]
             vectors = table.detach().numpy() if settings.vectors else None
             self.untrained = build(
                 Blueprint(settings, len(table), len(self.classes), rng, vectors)

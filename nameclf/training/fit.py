@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
@@ -127,7 +128,9 @@ def _fit_member(
     watch: "_Watch",
 ) -> _Trained:
     with watch.turn:  # this takes the most memory, so members take turns
+        _release_freed_memory(settings)
         featurizer, encoded = Featurizer.learn(settings, train.texts)
+        _release_freed_memory(settings)
     if encoded.ids.max(initial=0) <= UNKNOWN:
         raise SettingError(
             "These settings leave no token to learn from. "
@@ -154,6 +157,12 @@ def _fit_member(
             f"{history.best_epoch} was kept. A lower learning rate should do better."
         )
     return _Trained(Member(featurizer, network.cpu(), history), best_scores, guesses, notes)
+
+
+def _release_freed_memory(settings: Settings) -> None:
+    """The allocator keeps what small arrays have left, and large arrays can't use it."""
+    if settings.batch_size >= _WORTH_TWO_THREADS:
+        pyarrow.system_memory_pool().release_unused()
 
 
 class _Watch:

@@ -162,7 +162,8 @@ def _ensemble(shape: Shape) -> list[Values]:
     if shape.is_prose:
         return [rnn, cnn, mlp]
     longer = mlp | {"ngram_max": mlp["ngram_max"] + 1, "width": 64}
-    bags = [longer, *([_relatives(shape)] if shape.is_full_names else []), mlp]
+    # Naive Bayes has the largest table and the least to featurise, so memory is lowest with it last.
+    bags = [longer, mlp, *([_relatives(shape)] if shape.is_full_names else [])]
     if _scarcity(shape) >= 0.75:
         letters = rnn | {"ngram_max": 1, "width": 128, "embedding_width": 32, "weight_decay": 0.1}
         letters |= {"learning_rate": 0.02} | _length(shape, 128, 26)

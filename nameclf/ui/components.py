@@ -1,6 +1,7 @@
 """Our own elements, for what must answer at once. Each has a script of its name in assets."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,11 @@ def atlas(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str], alt:
     _mount("atlas", blank_map(), "atlas", colouring(ranking, colours) | {"alt": alt})
 
 
+@lru_cache(maxsize=16)
+def _drawn(whole: Confusion, shown: tuple[str, ...], as_shares: bool) -> str:
+    return confusion_matrix(whole, list(shown), as_shares)
+
+
 def matrix(
     whole: Confusion, shown: list[str], as_shares: bool, key: str, chosen: str | None = None
 ) -> None:
@@ -38,7 +44,7 @@ def matrix(
     pair = st.session_state[chosen] if chosen else ()
     marked = [shown.index(label) for label in pair if label in shown]
     data = {
-        "svg": confusion_matrix(whole, shown, as_shares),
+        "svg": _drawn(whole, tuple(shown), as_shares),
         "marked": " ".join(map(str, marked)),
         "clickable": bool(chosen),
     }

@@ -46,7 +46,7 @@ def wait_a_moment(run: Run) -> None:
     """Most runs are over at once, and drawing empty curves meanwhile would only slow them."""
     deadline = time.monotonic() + _MOMENT
     while time.monotonic() < deadline and Run(run.folder).result is None:
-        time.sleep(0.05)
+        time.sleep(0.1)
 
 
 def curves(histories: Sequence[History], key: str) -> None:

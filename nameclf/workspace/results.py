@@ -65,9 +65,13 @@ def class_order(run: Run) -> list[str]:
     return confusion(predictions(run, splits(run)[0])).clustered().labels
 
 
-def matrix(run: Run, p: Predictions) -> Confusion:
-    whole = of(confusion, p)
+@lru_cache(maxsize=16)
+def _in_order(run: Run, whole: Confusion) -> Confusion:
     return whole.ordered(class_order(run)) if run.data else whole.clustered()
+
+
+def matrix(run: Run, p: Predictions) -> Confusion:
+    return _in_order(run, of(confusion, p))
 
 
 @lru_cache(maxsize=16)

@@ -227,8 +227,11 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
 
 
 def test_a_row_opens_by_keyboard_and_by_touch(server, arrive):
-    tab = arrive(server).open("errors")
+    tab = arrive(server).open("errors").tab("Kinds of error")
     buttons = tab.page.locator(".rows button")
+    tab.page.locator(".rows").hover()
+    tab.page.mouse.wheel(0, 5000)
+    expect(buttons.nth(30)).to_be_attached()  # more rows come as the list scrolls
     buttons.first.focus()
     tab.page.keyboard.press("ArrowDown")
     tab.page.keyboard.press("Enter")
