@@ -34,7 +34,7 @@ def blend_weights(scores: Sequence[Tensor], labels: Tensor, importance: Tensor) 
         slope = rows @ expected - truth + stiffness * (weights - even)
         curve = (weighted * rows[:, None, None]).flatten(0, 1).T @ members.flatten(0, 1)
         curve += stiffness * torch.eye(len(scores)) - (expected.T * rows) @ expected
-        step = torch.linalg.solve(curve, slope)
+        step = torch.linalg.solve_ex(curve, slope).result.nan_to_num(0, 0, 0)  # of huge scores
         while step.abs().max() > 1e-3:
             tried = (weights - step).clamp(
                 min=_LEAST_TOTAL * even

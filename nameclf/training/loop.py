@@ -126,7 +126,7 @@ def _score_epoch(
     if val is None:
         return Epoch(step, *probe.measure(trained)), torch.empty(0, network.classes)
     scores, scale = infer(network, val.encoded), 1.0
-    if network.settings.calibrate and scores.isfinite().all():
+    if network.settings.calibrate and val.measure(scores)[0] < _HOPELESS_LOSS:
         (scale,) = blend_weights([scores], val.labels, val.weights)
     return Epoch(step, *probe.measure(scale * trained), *val.measure(scale * scores)), scores
 

@@ -107,12 +107,8 @@ def _relatives(shape: Shape) -> Values:
     """A member for full names: people who share a word, however rare, often share an origin."""
     values = {"network": "bayes", "unit": "words", "marks": False, "accents": "keep"}
     size = {"epochs": 1, "patience": 0, "max_features": min(1_000_000, 60_000_000 // shape.classes)}
-    return (
-        _length(shape, 512, 1)
-        | values
-        | size
-        | {"smoothing": 0.2, "scale_rows": False, "head_start": True}
-    )
+    votes = {"smoothing": 0.2, "scale_rows": False, "head_start": True}
+    return _length(shape, 512, 1) | values | size | votes
 
 
 def _sequence(

@@ -204,9 +204,8 @@ class Explorer:
 
     def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
         """Identical rows are listed once."""
-        _, first, copies = np.unique(
-            self.p.data.pair_codes[keep], return_index=True, return_counts=True
-        )
+        same = self.p.data.rows.loc[keep, ["text", "label"]].groupby(["text", "label"]).ngroup()
+        _, first, copies = np.unique(same, return_index=True, return_counts=True)
         places = np.flatnonzero(keep)[first]
         listed = np.zeros(len(self.p), bool)
         listed[places] = True

@@ -37,6 +37,8 @@ def _fixes(session: Session, run: Run, index: Any, suggested: str) -> None:
     if index not in data.rows.index:
         st.caption("This row has been dropped from the edited data.")
         return
+    same = data.rows[data.rows["text"] == data.rows["text"].loc[index]][["label", "split"]]
+    copies = same.index[(same == same.loc[index]).all(axis=1)]  # the lists show them as one
     labels = list(dict.fromkeys([suggested, *data.class_counts]))
     label = st.selectbox(
         "New label", labels, accept_new_options=True, help="Pick one, or type a new one."
@@ -44,8 +46,10 @@ def _fixes(session: Session, run: Run, index: Any, suggested: str) -> None:
     with st.container(horizontal=True):
         unchanged = label == data.rows["label"].loc[index]
         if st.button("Relabel", type="primary", icon=":material/edit:", disabled=unchanged):
-            editing.apply(session, latest, edits.relabel, {index: label})
+            editing.apply(session, latest, edits.relabel, dict.fromkeys(copies, label))
         if st.button("Drop this row", icon=":material/delete:"):
-            editing.apply(session, latest, edits.drop_rows, [index])
+            editing.apply(session, latest, edits.drop_rows, copies)
+    if len(copies) > 1:
+        st.caption(f"This row has {len(copies):,} copies in its split, which change together.")
     if data.rows["split"].loc[index] == "test":
         st.caption("This is a test row. If you edit it, later test scores will say so.")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from nameclf import Classifier
 from nameclf.workspace.store import Workspace
 from tests.app.browsing import HEADINGS, Server
-from tests.helpers import until
+from tests.helpers import made_up_names, until
 
 # Frames, in two seconds, that show fewer than the two charts or their stand-ins.
 BLANK_FRAMES = """() => new Promise(done => {
@@ -242,3 +242,23 @@ def test_a_row_opens_by_keyboard_and_by_touch(server, arrive):
     phone.cell(true, called).tap()
     phone.sees(f"Why is {true} called {called}?").settle().page.locator(".rows button").first.tap()
     phone.sees(f"Labelled {true}")
+
+
+def test_identical_rows_are_listed_once_and_dropped_together(server, arrive, tmp_path):
+    wrong = [("Zubarmoto", "Russian", "val")] * 3
+    frame = made_up_names().assign(split=["train", "train", "val"] * 150)
+    pd.concat([frame, pd.DataFrame(wrong, columns=frame.columns)]).to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    tab = (
+        arrive(server)
+        .open("data")
+        .upload(tmp_path / "a.csv")
+        .sees("453")
+        .go("Train")
+        .train("mlp 1")
+    )
+    rows = tab.go("Errors").click_cell("Russian", "Japanese").page.locator(".rows tbody tr")
+    expect(rows).to_have_text([re.compile("^Zubarmoto3Japanese")])
+    tab.click_first_row().click("Drop this row").sees("Dropped 3 rows")
+    expect(rows).to_have_text([re.compile("^Zubarmotodropped")])

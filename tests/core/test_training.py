@@ -259,3 +259,12 @@ def test_the_curve_shows_the_loss_of_the_model_as_it_answers(settings, book):
     (history,) = model.history_
     loss = -np.log(model.evaluate(book.split("val")).true_probability).mean()
     assert history.epochs[history.best_epoch - 1].val_loss == pytest.approx(loss, abs=1e-3)
+
+
+@pytest.mark.parametrize("size", [1e3, 1e6, 1e12, 1e30])
+def test_calibration_survives_enormous_scores(size):
+    labels = torch.arange(60) % 3
+    scores = size * torch.eye(3)[labels.roll(3)]
+    scores[0] = scores[1]
+    (weight,) = blend_weights([scores], labels, torch.ones(60))
+    assert 0 < weight <= 1
