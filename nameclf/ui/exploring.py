@@ -204,6 +204,9 @@ class Explorer:
 
     def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
         """Identical rows are listed once."""
+        if not keep.any():
+            st.info("There are no such rows.")
+            return
         same = self.p.data.rows.loc[keep, ["text", "label"]].groupby(["text", "label"]).ngroup()
         _, first, copies = np.unique(same, return_index=True, return_counts=True)
         places = np.flatnonzero(keep)[first]

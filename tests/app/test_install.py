@@ -51,7 +51,9 @@ def test_an_install_answers_and_serves_every_page(route, environment, arrive, ho
         tab = arrive(server)
         for path, heading in HEADINGS.items():
             expect(tab.open(path).page.get_by_role("heading", level=1)).to_have_text(heading)
-            expect(tab.page.locator(".js-plotly-plot").first).to_be_visible()
+            expect(
+                tab.page.locator(".js-plotly-plot, svg[role=img][viewBox]").first
+            ).to_be_visible()
         expect(tab.page.get_by_test_id("stApp")).to_have_css(
             "background-color", "rgb(252, 251, 248)"
         )
