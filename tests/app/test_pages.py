@@ -2,6 +2,7 @@
 
 import json
 import re
+from xml.etree import ElementTree
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -108,6 +109,12 @@ def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model):
                 go.Figure(json.loads(chart.proto.spec))  # raises on any property that Plotly lacks
                 assert chart.proto.alt
                 charts += 1
+            for own in app.get("bidi_component"):
+                if own.proto.component_name == "matrix":
+                    assert ElementTree.fromstring(json.loads(own.proto.json)["svg"]).get(
+                        "aria-label"
+                    )
+                    charts += 1
     assert charts > 15
 
 
