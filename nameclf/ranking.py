@@ -13,6 +13,11 @@ NO_ANSWER = "no answer"
 UNSURE = "unsure"
 
 
+def percent(share: float) -> str:
+    """Never rounds a doubt up to certainty, or a chance down to none."""
+    return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
+
+
 class Guess(NamedTuple):
     label: Any
     probability: float
@@ -38,7 +43,7 @@ class Ranking:
     def __str__(self) -> str:
         if self.reason:
             return f"{NO_ANSWER}: {self.reason}"
-        listed = ", ".join(f"{label} {probability:.0%}" for label, probability in self)
+        listed = ", ".join(f"{label} {percent(probability)}" for label, probability in self)
         return f"{listed} ({UNSURE})" if self.unsure else listed
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from nameclf.data.dataset import Dataset
 from nameclf.data.table import unique_headers
 from nameclf.errors import DataError
+from nameclf.ranking import percent
 
 if TYPE_CHECKING:
     from nameclf.model import Model
@@ -85,13 +86,13 @@ class Predictions:
         rows = rows[np.argsort(-self.confidence[rows], kind="stable")][:most]
         probabilities, names = self.probabilities[rows], np.array(self.classes, object)
         best = np.argsort(-probabilities, axis=1, kind="stable")[:, :3]
-        shares = np.rint(100 * np.take_along_axis(probabilities, best, axis=1)).astype(int)
+        shares = np.take_along_axis(probabilities, best, axis=1)
         table = self.data.rows.iloc[rows][["text", "label"]].assign(
             predicted=names[self.guess[rows]],
             confidence=self.confidence[rows].astype(float).round(4),
             ranking=[
-                ", ".join(map("{} {}%".format, labels, percents))
-                for labels, percents in zip(names[best].tolist(), shares.tolist(), strict=True)
+                ", ".join(map("{} {}".format, labels, map(percent, chances)))
+                for labels, chances in zip(names[best].tolist(), shares.tolist(), strict=True)
             ],
         )
         extras = self.data.extras.iloc[rows]

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from nameclf.charts.style import translucent
 from nameclf.data.places import place_of
 from nameclf.home import ASSETS
+from nameclf.ranking import percent
 
 Points = NDArray[np.int64]  # (points, 2), in tenths of a degree, right and down
 _FAINTEST = 0.03
@@ -60,7 +61,7 @@ def colouring(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str]) 
         if not place or probability < _FAINTEST:
             continue
         countries = [country for country in place.countries if country in outlines()]
-        title = f"{label} {probability:.0%}"
+        title = f"{label} {percent(probability)}"
         for country in countries:
             if country in painted:
                 painted[country]["title"] += f", {title}"

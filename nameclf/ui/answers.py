@@ -10,9 +10,9 @@ from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smalle
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import QUIET, class_colours, translucent
 from nameclf.data.places import are_places, place_of
-from nameclf.ranking import Ranking
+from nameclf.ranking import Ranking, percent
 from nameclf.ui import components
-from nameclf.ui.text import literal, percent
+from nameclf.ui.text import literal
 from nameclf.ui.widgets import chart, table
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run

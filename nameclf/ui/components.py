@@ -11,6 +11,7 @@ from nameclf.analysis.confusion import Confusion
 from nameclf.charts.atlas import blank_map, colouring
 from nameclf.charts.matrix import confusion_matrix
 from nameclf.home import ASSETS
+from nameclf.ranking import percent
 
 MOST_ROWS = 200
 _LONGEST_CELL = 240
@@ -69,8 +70,8 @@ def pick_row(rows: pd.DataFrame, alt: str, key: str, total: int, visible: int = 
 
 
 def _cell(value: object) -> str:
-    """Every number in these lists is a share; the file's own columns are text."""
+    """Every number in these lists is a probability; the file's own columns are text."""
     if isinstance(value, float):
-        return "" if pd.isna(value) else f"{value:.0%}"
+        return "" if pd.isna(value) else percent(value)
     text = str(value)
     return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"

@@ -40,11 +40,6 @@ def distinct_titles(titles: Mapping[str, str]) -> dict[str, str]:
     return dict(zip(titles, reversed(oldest_first), strict=True))
 
 
-def percent(share: float) -> str:
-    """Never rounds a doubt up to certainty, or a chance down to none."""
-    return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
-
-
 def duration(seconds: float) -> str:
     if seconds < 9.95 and not isinstance(seconds, int):
         return f"{seconds:.2f} s" if seconds < 1 else f"{seconds:.1f} s"

@@ -156,3 +156,8 @@ def test_different_test_rows_are_told_apart(toy, toy_mlp):
     assert rows_identity(test) == rows_identity(replace(test, rows=test.rows[::-1]))
     assert rows_identity(test) != rows_identity(edits.relabel(test, {test.rows.index[0]: "Danish"}))
     assert compare(toy_mlp.evaluate(test), toy_mlp.evaluate(toy.split("val"))) is None
+
+
+def test_a_listed_ranking_never_rounds_to_certainty():
+    found = predictions(["x", "y"], ["a", "a"], [[0.999, 0.001], [0.4, 0.6]], ["a", "b"])
+    assert found.table()["ranking"].tolist() == ["a >99%, b <1%", "b 60%, a 40%"]
