@@ -24,7 +24,10 @@ _ROLES = {
         "text",
         "surname surnames lastname lastnames familyname lname nachname familienname apellido "
         "apellidos cognome sobrenome apelido achternaam nazwisko nomdefamille efternamn sukunimi "
-        "příjmení soyad soyadı фамилия прізвище επώνυμο 姓 姓氏 名字 苗字 성",
+        "efternavn etternavn eftirnafn perekonnanimi uzvārds pavardė příjmení priezvisko priimek "
+        "prezime vezetéknév numedefamilie cognom cognoms mbiemri soyad soyadı soyisim фамилия "
+        "прізвище презиме επώνυμο επίθετο שםמשפחה اسمالعائلة اللقب نامخانوادگی उपनाम นามสกุล "
+        "姓 姓氏 名字 苗字 성 성씨",
         "name names fullname nom nombre nome naam namn navn texts texte texto sentence sentences "
         "review document message tweet content body comment 姓名 氏名 名前 이름",
         "firstname givenname forename vorname prénom title headline description word",
@@ -35,7 +38,12 @@ _ROLES = {
         "sentiment topic nationalität nationalité nacionalidad nacionalidade nazionalità "
         "nationaliteit narodowość национальность herkunft origine origen sprache langue idioma "
         "kategorie catégorie categoría klasse classe clase country citizenship "
-        "land pays país paese страна язык 国籍 国家 标签 국적",
+        "ancestry heritage descent origem proveniência provenienza herkomst afkomst ursprung "
+        "oprindelse opprinnelse nationalitet nasjonalitet alkuperä kansalaisuus päritolu rahvus "
+        "tautība tautybė pochodzenie původ národnost narodnosť podrijetlo poreklo származás "
+        "nemzetiség naționalitate köken uyruk milliyet происхождение походження національність "
+        "εθνικότητα καταγωγή מוצא الجنسية ملیت สัญชาติ kewarganegaraan quốctịch lingua taal språk "
+        "sprog kieli język jazyk land pays país paese kraj ülke страна язык 国籍 国家 标签 국적",
         "gender sex geschlecht genre lang nation region group type tag",
     ),
     "split": _words("split", "set subset partition fold dataset usage"),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nameclf.data import limits
-from nameclf.data.headers import exact_role, is_plain_header, role
+from nameclf.data.headers import as_splits, exact_role, is_plain_header, role
 from nameclf.data.table import Table, listed, skipped_rows, unique_headers
 
 TOO_MANY_CELLS = "more cells than the table has columns"
@@ -115,7 +115,9 @@ def _is_header(row: list[str], below: pd.DataFrame) -> bool:
         return _fits(columns[0][0], varies_most=True)
     variety = max((values.nunique() for _, values in columns), default=0)
     return any(
-        _fits(cell, values.nunique() == variety) or _lacks_capital(cell, values)
+        _fits(cell, values.nunique() == variety)
+        or _lacks_capital(cell, values)
+        or _heads_splits(cell, values)
         for cell, values in columns
     )
 
@@ -136,3 +138,8 @@ def _lacks_capital(cell: str, values: pd.Series) -> bool:
         and len(values) > 2
         and values.head(500).str.match("[A-Z]").mean() > 0.8
     )
+
+
+def _heads_splits(cell: str, values: pd.Series) -> bool:
+    is_split = as_splits(pd.Series([cell, *values.head(500).str[:20]])).notna()
+    return not is_split[0] and is_split[1:].all()

@@ -111,8 +111,9 @@ def read_workbook(file: File, sheet: Column | None, header: bool | None) -> Iter
     except calamine.PasswordError as error:
         raise DataError(f"{file.name} is protected by a password. Save it without.") from error
     except calamine.CalamineError as error:
-        cause = " ".join(str(error).split())[:200]
-        raise DataError(f"{file.name} can't be read as a workbook: {cause}.") from error
+        raise DataError(
+            f"{file.name} is cut short or damaged, or is an Office file other than a workbook."
+        ) from error
     if page is None or not page.height:
         raise DataError(f"{file.name} is empty." if sheet is None else "That sheet is empty.")
     limits.COLUMNS.check(page.width, file.name)

@@ -8,6 +8,7 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import xlwt
 
 from nameclf.data import Upload, load_dataset, read_names
 
@@ -60,6 +61,22 @@ def workbook(**sheets):
     return Upload("data.xlsx", content.getvalue())
 
 
+def old_workbook(rows):
+    book, content = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("people")
+    for line, row in enumerate([("surname", "origin"), *rows]):
+        for place, cell in enumerate(row):
+            sheet.write(line, place, cell)
+    book.save(content)
+    return Upload("data.xls", content.getvalue())
+
+
+def open_document(rows):
+    content = io.BytesIO()
+    frame(rows).to_excel(content, engine="odf", index=False)
+    return Upload("data.ods", content.getvalue())
+
+
 def frame(rows):
     return pd.DataFrame(rows, columns=["surname", "origin"])
 
@@ -72,6 +89,8 @@ FORMATS = {
     "gzip": lambda rows: Upload("a.csv.gz", gzip.compress(delimited(rows).encode("utf-8-sig"))),
     "zip": lambda rows: zipped({"set/a.csv": delimited(rows), "set/README.txt": "Hello"}),
     "xlsx": lambda rows: workbook(people=[("surname", "origin"), *rows]),
+    "xls": old_workbook,
+    "ods": open_document,
     "parquet": lambda rows: Upload("a.parquet", frame(rows).to_parquet()),
     "frame": frame,
     "records": lambda rows: pasted(frame(rows).to_json(orient="records"), "a.json"),

@@ -125,6 +125,8 @@ def test_a_workbook_with_several_sheets_asks_which():
         (zipped({"word/document.xml": "<a/>"}, "a.docx"), "document"),
         (Upload("a.csv.gz", gzip.compress(delimited(PEOPLE).encode())[:-12]), "cut short"),
         (Upload("a.xlsx", FORMATS["xlsx"](PEOPLE).content[:-200]), "cut short"),
+        (Upload("a.xls", FORMATS["xls"](PEOPLE).content[:-2000]), "cut short"),
+        (Upload("a.ods", FORMATS["ods"](PEOPLE).content[:-200]), "cut short"),
         (Upload("a.parquet", FORMATS["parquet"](PEOPLE).content[:-50]), "cut short"),
         (Upload("a.json", FORMATS["records"](PEOPLE).content[:-9]), "cut short"),
         (zipped({"a.csv": "x,y", "b.csv": "x,y"}), "several tables"),

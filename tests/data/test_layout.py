@@ -23,6 +23,11 @@ BODY = delimited(PEOPLE, header=None)
         "sep=;\n" + delimited(PEOPLE, delimiter=";"),
         "Apellido,Herkunftsland\n" + BODY,
         "姓,国籍\n" + BODY,
+        "Efternavn,Oprindelse\n" + BODY,
+        "Vezetéknév,Származás\n" + BODY,
+        "שם משפחה,מוצא\n" + BODY,
+        "นามสกุล,สัญชาติ\n" + BODY,
+        "Who,Heritage\n" + BODY,
         "0,1\n" + BODY,
         "surname,origin,remark\n" + BODY,
         "surname,origin\n" + BODY.replace("\r\n", ",\n"),
@@ -53,6 +58,12 @@ def test_a_first_row_of_data_is_not_taken_for_a_header(first):
 @pytest.mark.parametrize("last", [("Totally dull", "Bad"), ("It goes like this:", "Odd")])
 def test_a_last_row_of_data_is_not_taken_for_a_footer(last):
     assert pairs(delimited([*PEOPLE, last]))[-1] == last
+
+
+def test_a_column_of_splits_gives_an_unfamiliar_header_away():
+    rows = [(*pair, split) for split in ("Train", "Test") for pair in PEOPLE]
+    assert pairs(delimited(rows, header=("Who", "Whence", "Pile"))) == PEOPLE * 2
+    assert pairs(delimited(rows, header=None)) == PEOPLE * 2
 
 
 def test_the_user_can_overrule_the_guess_about_the_header():
