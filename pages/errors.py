@@ -4,6 +4,7 @@ from nameclf.ui import comparing, editing, monitor
 from nameclf.ui import session as sessions
 from nameclf.ui.exploring import Explorer
 from nameclf.ui.label_check import label_check
+from nameclf.ui.replay import replay
 from nameclf.ui.text import literal
 from nameclf.ui.widgets import heading, lazy_tabs, next_step
 from nameclf.workspace import results
@@ -64,7 +65,7 @@ lazy_tabs(
         "Kinds of error": explorer.kinds,
         "Weak slices": explorer.slices,
         "Map": explorer.landscape,
-        "Replay": explorer.replay,
+        "Replay": lambda: replay(run),
         "Label check": lambda: label_check(session, run),
         "Merge classes": lambda: editing.edit_classes(session, latest),
     },

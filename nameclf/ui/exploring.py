@@ -177,31 +177,6 @@ class Explorer:
             )
             self._list(inside, "landscape")
 
-    def replay(self) -> None:
-        epochs = results.replay(self.run)
-        if not epochs[-1].counts.any():
-            st.info("This run had no validation rows, so there is nothing to replay.")
-            return
-        with st.container(horizontal=True):
-            labels, as_shares = scoring.matrix_options(
-                epochs[-1].ordered(results.class_order(self.run)), "replay", most=30
-            )
-            epoch = 1
-            if len(epochs) > 1:
-                epoch = st.slider(
-                    "Epoch", 1, len(epochs), 1, help="Drag it, and watch the diagonal sharpen."
-                )
-        then = epochs[epoch - 1]
-        member = (
-            f" of the ensemble's first {self.run.classifier().history_[0].network}"
-            if self.run.request["model"] == "ensemble"
-            else ""
-        )
-        st.caption(
-            f"The validation matrix{member} after epoch {epoch}: {then.counts.trace() / then.counts.sum():.1%} right."
-        )
-        components.matrix(then, labels, as_shares, "replay")
-
     def _list(self, keep: Mask, key: str, most_visible: int = 10) -> None:
         """Identical rows are listed once."""
         if not keep.any():
@@ -214,7 +189,7 @@ class Explorer:
         listed[places] = True
         # The ranking begins with the prediction and its confidence.
         rows = self.p.table(listed, components.MOST_ROWS).drop(columns=["predicted", "confidence"])
-        rows["ranking"] = rows["ranking"].str.replace(r" (\d+%)", "\u00a0\\1", regex=True)
+        rows["ranking"] = rows["ranking"].str.replace(r" ([<>]?\d+%)", "\u00a0\\1", regex=True)
         more = {}
         if copies.max(initial=0) > 1:
             more["copies"] = pd.Series(copies, self.p.data.rows.index[places])[rows.index]

@@ -99,7 +99,23 @@ def test_the_first_launch_paints_before_the_model_is_trained(home, browser, arri
         tab.sees("In the training data")
         painted = tab.page.locator(".st-key-atlas path[style*=fill]")
         expect(painted).to_have_id("JPN")
-        expect(painted).to_have_text(re.compile(r"Japanese \d+%"))
+        expect(painted).to_have_text(re.compile(r"Japanese >?\d+%"))
+
+
+def test_the_replay_plays_to_the_last_epoch_and_pauses(server, arrive):
+    tab = arrive(server).open("errors").tab("Replay").sees("after epoch 1:")
+    last = tab.page.get_by_role("slider", name="Epoch").get_attribute("max")
+    at_first = tab.cells()
+    tab.button("Play").click()
+    tab.sees(f"after epoch {last}:").sees(re.compile("^Play$")).settle()
+    assert tab.cells() != at_first
+
+    tab.button("Play").click()
+    tab.button("Pause").click()
+    paused = tab.sees(re.compile("^Play$")).settle().text()
+    tab.page.wait_for_timeout(1500)
+    assert tab.text() == paused
+    assert f"after epoch {last}:" not in paused
 
 
 def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
