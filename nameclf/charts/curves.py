@@ -80,7 +80,10 @@ def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
     shapes = []
     if alone and histories[0].ending != "running" and histories[0].best_epoch:
         kept = histories[0].epochs[histories[0].best_epoch - 1].step / histories[0].steps_per_epoch
-        label = {"text": "kept ", "textangle": 0, "textposition": "middle", "xanchor": "right"}
+        label = {"text": "kept ", "textangle": 0, "xanchor": "right"}
+        # At the end of the line that the curves have left.
+        label |= {"textposition": "end" if is_loss else "start"}
+        label |= {"yanchor": "top" if is_loss else "bottom"}
         shapes = [
             {
                 "type": "line",

@@ -8,6 +8,7 @@ from nameclf.analysis.confusion import Confusion
 from nameclf.charts.style import QUIET, RIGHT, WRONG, text_width, tick, translucent
 
 _MOST_WITH_NUMBERS = 60
+_PHONE = 355  # pixels inside the page's margins
 _TITLES = 22  # pixels for an axis title
 
 
@@ -37,12 +38,13 @@ def confusion_matrix(whole: Confusion, shown: list[str], as_shares: bool) -> str
     down += title(f"translate({9 - left} {span / 2}) rotate(-90)", "True")
     backing = f'<path d="M-2 {-top}H{-left - 2}V{span + 2}H-2z" fill="none"/>'
     lines = "".join(f"M0 {at}h{span}M{at} 0v{span}" for at in range(0, span + 1, side))
-    # It may shrink a little to fit. Past that it stays readable, and its holder scrolls.
+    # It may shrink to fit, and further if it then fits a phone. Past that its holder scrolls.
+    least = min(0.66 * width, _PHONE) if 0.55 * width <= _PHONE else 0.66 * width
     return (
         f'<svg role="img" aria-label="{escape(_described(whole))}" '
         f'viewBox="{-left} {-top} {width} {top + span + 2}" font-size="{font}" fill="currentColor" '
         f'style="display:block;dominant-baseline:central;'
-        f'min-width:{0.66 * width:.0f}px;max-width:{1.15 * width:.0f}px">'
+        f'min-width:{least:.0f}px;max-width:{1.15 * width:.0f}px">'
         f'<path d="{lines}" stroke="{translucent(QUIET, 0.15)}"/>{across}'
         f'{_cells(whole, shown, as_shares, side)}<g class="names">{backing}{down}</g></svg>'
     )

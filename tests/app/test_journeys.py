@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from nameclf import Classifier
 from nameclf.workspace.store import Workspace
 from tests.app.browsing import HEADINGS, Server
-from tests.helpers import made_up_names, until
+from tests.helpers import command, made_up_names, until
 
 # Frames, in two seconds, that show fewer than the two charts or their stand-ins.
 BLANK_FRAMES = """() => new Promise(done => {
@@ -44,7 +44,7 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
     tab.upload(shared / "data/surnames_with_splits.csv").sees("10,980").go("Train")
     tab.button("Train").click()
     tab.sees(re.compile(r"Replay of mlp 1.*really took|Training mlp 1"))
-    tab.sees(re.compile(r"is right on 7\d\.\d% of 1,660 test rows"))
+    tab.sees(re.compile(r"is right on (78|79|80)\.\d% of 1,660 test rows"))
 
     tab.select("Model", "RNN").fill("Epochs", 100).click("More settings").tab("Training").fill(
         "Patience", 100
@@ -102,12 +102,13 @@ def test_the_first_launch_paints_before_the_model_is_trained(home, browser, arri
         expect(painted).to_have_text(re.compile(r"Japanese >?\d+%"))
 
 
-def test_the_replay_plays_to_the_last_epoch_and_pauses(server, arrive):
-    tab = arrive(server).open("errors").tab("Replay").sees("after epoch 1:")
-    last = tab.page.get_by_role("slider", name="Epoch").get_attribute("max")
+def test_the_replay_plays_to_the_last_epoch_and_pauses(server, arrive, tmp_path):
+    made_up_names(60).to_csv(path := tmp_path / "names.csv", index=False)
+    command("train", path, "--set", "epochs=40", "--set", "patience=0", check=True)
+    tab = arrive(server).open(owner=True).go("Errors").tab("Replay").sees("after epoch 1:")
     at_first = tab.cells()
     tab.button("Play").click()
-    tab.sees(f"after epoch {last}:").sees(re.compile("^Play$")).settle()
+    tab.sees("after epoch 40:").sees(re.compile("^Play$")).settle()
     assert tab.cells() != at_first
 
     tab.button("Play").click()
@@ -115,7 +116,7 @@ def test_the_replay_plays_to_the_last_epoch_and_pauses(server, arrive):
     paused = tab.sees(re.compile("^Play$")).settle().text()
     tab.page.wait_for_timeout(1500)
     assert tab.text() == paused
-    assert f"after epoch {last}:" not in paused
+    assert "after epoch 40:" not in paused
 
 
 def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
