@@ -11,7 +11,7 @@ def scores_of(classifier, data):
     return score(classifier.evaluate(data.split("test")))
 
 
-@pytest.mark.parametrize(("model", "least"), [("mlp", 0.79), ("rnn", 0.77)])
+@pytest.mark.parametrize(("model", "least"), [("mlp", 0.79), ("rnn", 0.77), ("ensemble", 0.8)])
 def test_the_mean_of_three_seeds(model, least, book):
     scores = [scores_of(Classifier(model, seed=seed).fit(book), book) for seed in range(3)]
     assert np.mean([each.accuracy.value for each in scores]) >= least
@@ -25,7 +25,6 @@ def test_the_mean_of_three_seeds(model, least, book):
         ("textbook-rnn", 0.42, 1),
         ("linear", 0.775, 1),
         ("cnn", 0.775, 1),
-        ("ensemble", 0.8, 1),
     ],
 )
 def test_surnames(model, least, most, book):
