@@ -302,6 +302,8 @@ def _print_json(**values: Any) -> None:
 
 
 def main() -> None:
+    # Names come in every script, and the locale's encoding may hold few.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         sys.exit(
             commands(args=sys.argv[1:] or ["--help"], prog_name="nameclf", standalone_mode=False)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import socket
 import sys
 
@@ -201,3 +202,10 @@ def test_a_port_in_use_is_a_mistake_too(run):
 def test_a_home_that_cannot_be_written_says_what_to_set(run, arguments, monkeypatch, toy_file):
     monkeypatch.setenv("NAMECLF_HOME", str(toy_file / "home"))
     assert "Set NAMECLF_HOME" in run(*arguments, status=2)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_output_is_utf8_whatever_the_locale(encoding, tmp_path):
+    (path := tmp_path / "a.csv").write_text("name,label\n王,中文\nJäger,German\n", "utf-8")
+    done = command("inspect", path, env=os.environ | {"PYTHONIOENCODING": encoding}, check=True)
+    assert "王 (中文)" in done.stdout
