@@ -81,16 +81,16 @@ DATA = {
 
 
 @pytest.mark.parametrize(
-    ("kind", "model"),
+    ("kind", "model", "least"),
     [
-        ("names", "ensemble"),
-        ("names", "textbook-mlp"),
-        ("sentences", "rnn"),
-        ("three rows", "mlp"),
-        ("173 numbered classes", "linear"),
+        ("names", "ensemble", 21),
+        ("names", "textbook-mlp", 21),
+        ("sentences", "rnn", 19),  # without validation rows, there are no curves to compare
+        ("three rows", "mlp", 16),
+        ("173 numbered classes", "linear", 21),
     ],
 )
-def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model):
+def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model, least):
     data = DATA[kind]()
     stored_run(data, "linear")
     stored_run(data, model, epochs=3)
@@ -115,7 +115,7 @@ def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model):
                         "aria-label"
                     )
                     charts += 1
-    assert charts > 15
+    assert charts >= least
 
 
 def test_every_reference_case(visit, shared, subtests):
