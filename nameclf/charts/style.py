@@ -75,8 +75,8 @@ def named_axis(labels: Sequence[object], **more: Any) -> dict[str, Any]:
     } | more
 
 
-def downwards(labels: Sequence[object], **more: Any) -> dict[str, Any]:
-    return named_axis(labels, range=[len(labels) - 0.5, -0.5], **more)
+def downwards(labels: Sequence[object]) -> dict[str, Any]:
+    return named_axis(labels, range=[len(labels) - 0.5, -0.5])
 
 
 def title(text: str) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from nameclf.charts.atlas import blank_map, colouring
 from nameclf.charts.matrix import confusion_matrix
 from nameclf.home import ASSETS
 from nameclf.ranking import percent
+from nameclf.ui.text import shortened
 
 MOST_ROWS = 200
 _LONGEST_CELL = 240
@@ -73,5 +74,4 @@ def _cell(value: object) -> str:
     """Every number in these lists is a probability; the file's own columns are text."""
     if isinstance(value, float):
         return "" if pd.isna(value) else percent(value)
-    text = str(value)
-    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
+    return shortened(str(value), _LONGEST_CELL)

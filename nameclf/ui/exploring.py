@@ -191,7 +191,7 @@ class Explorer:
         rows = self.p.table(listed, components.MOST_ROWS).drop(columns=["predicted", "confidence"])
         rows["ranking"] = rows["ranking"].str.replace(r" ([<>]?\d+%)", "\u00a0\\1", regex=True)
         more = {}
-        if copies.max(initial=0) > 1:
+        if copies.max() > 1:
             more["copies"] = pd.Series(copies, self.p.data.rows.index[places])[rows.index]
         latest = self.session.latest_version(results.data_of(self.run)).load()
         if latest is not results.data_of(self.run).load():
@@ -203,8 +203,6 @@ class Explorer:
         for name, column in more.items():
             rows.insert(1, name, column, allow_duplicates=True)
         alt = "The rows, with their answers"
-        self._open(components.pick_row(rows, alt, f"rows-{key}", len(places), most_visible))
-
-    def _open(self, row: int | None) -> None:
+        row = components.pick_row(rows, alt, f"rows-{key}", len(places), most_visible)
         if row is not None:
             open_row(self.session, self.run, row)

@@ -14,10 +14,13 @@ _STUBBORN = re.compile(r"://|www\.|@|:[\w+-]|->|<-|--|[<>~]=|\$|&", re.IGNORECAS
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def literal(text: object, longest: int = 2000) -> str:
     """Markdown that shows the text as it is, on one line."""
-    text = str(text)
-    words = (text if len(text) <= longest else text[: longest - 1] + "…").split()
+    words = shortened(str(text), longest).split()
     return " ".join(
         _code(word) if _STUBBORN.search(word) else _PUNCTUATION.sub(r"\\\g<0>", word)
         for word in words

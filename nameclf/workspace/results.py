@@ -62,7 +62,7 @@ def of(analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
 @lru_cache(maxsize=16)
 def class_order(run: Run) -> list[str]:
     """One order for all of a run's matrices, in which confused classes sit together."""
-    return confusion(predictions(run, splits(run)[0])).clustered().labels
+    return of(confusion, predictions(run, splits(run)[0])).clustered().labels
 
 
 @lru_cache(maxsize=16)
