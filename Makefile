@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CURRENT := 'import sys; sys.version_info < (3, 14) and sys.exit("nameclf needs Python 3.14 or later, and this is %d.%d. Name another: make run PYTHON=python3.14" % sys.version_info[:2])'
+# Empty unless .venv was finished, in this folder, by a Python that is still there and new enough.
+SOUND := $(shell [ "$$(cat .venv/run-ready 2>/dev/null)" = "$$(pwd -P)" ] && $(BIN)/python -c $(CURRENT) 2>/dev/null && echo yes)
 
-.PHONY: run test lint bench wheel-check
+.PHONY: run test lint bench wheel-check rebuild
 
 run: .venv/run-ready
-	$(BIN)/nameclf app
+	$(BIN)/nameclf app $(OPTIONS)
 
 test: .venv/dev-ready
 	$(BIN)/pytest
@@ -21,15 +24,19 @@ bench: .venv/bench-ready
 wheel-check: .venv/dev-ready
 	$(BIN)/pytest -m install
 
-.venv/run-ready: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/run-ready: requirements.txt pyproject.toml $(if $(SOUND),,rebuild)
+	@rm -f $@
 	$(BIN)/pip install -r requirements.txt -e .
-	touch $@
+	@pwd -P > $@
+
+# In this folder pyenv refuses to run without the version in .python-version; outside it, any will do.
+rebuild:
+	@$(PYTHON) -c '' 2>/dev/null || cd /; $(PYTHON) -c $(CURRENT) && $(PYTHON) -m venv --clear "$(CURDIR)/.venv"
 
 .venv/dev-ready: .venv/run-ready requirements-dev.txt
 	$(BIN)/pip install -r requirements-dev.txt
-	touch $@
+	@touch $@
 
 .venv/bench-ready: .venv/dev-ready benchmarks/requirements.txt
 	$(BIN)/pip install -r benchmarks/requirements.txt
-	touch $@
+	@touch $@

@@ -5,14 +5,13 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 BOOK, NANA = DATA / "surnames_with_splits.csv", DATA / "nana.csv.gz"
-Result = TypeVar("Result")
 
 
-def apart(job: Callable[..., Result], *arguments: Any) -> Result:
+def apart[Result](job: Callable[..., Result], *arguments: Any) -> Result:
     """In a fresh process, so that nothing is cached and the peak memory is the job's own."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(job, arguments)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nameclf.data import Dataset
 
 commands = typer.Typer(
-    help="Train, score and use classifiers of surnames and other text.",
+    description="Train, score and use classifiers of surnames and other text.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )
@@ -258,7 +258,7 @@ def _load(
     sheet: Sheet,
     header: Header,
     surname: Surname,
-) -> "Dataset":
+) -> Dataset:
     from nameclf.data import load_dataset
 
     return load_dataset(
@@ -273,7 +273,7 @@ def _load(
     )
 
 
-def _classifier(model_file: Path | None) -> "Classifier":
+def _classifier(model_file: Path | None) -> Classifier:
     from nameclf.classifier import Classifier
     from nameclf.workspace.builtin import builtin_run
 

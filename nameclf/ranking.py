@@ -48,12 +48,12 @@ class Ranking:
         return f"{listed} ({UNSURE})" if self.unsure else listed
 
 
-def _unsure(top: "Top", classes: int) -> np.ndarray:
+def _unsure(top: Top, classes: int) -> np.ndarray:
     """The best guess has come less than a third of the way from a blind one to certainty."""
     return top.probabilities[:, 0] < 1 / classes + (1 - 1 / classes) / 3
 
 
-def rank(model: "Model", text: str, k: int) -> Ranking:
+def rank(model: Model, text: str, k: int) -> Ranking:
     top = model.top([text], k)
     if top.refusals:
         return Ranking((), top.refusals[0])
@@ -62,7 +62,7 @@ def rank(model: "Model", text: str, k: int) -> Ranking:
     return Ranking(guesses, unsure=bool(_unsure(top, len(model.classes))[0]))
 
 
-def rank_many(model: "Model", texts: Sequence[str], k: int) -> pd.DataFrame:
+def rank_many(model: Model, texts: Sequence[str], k: int) -> pd.DataFrame:
     top = model.top(texts, k)
     notes = {"": 0, UNSURE: 1}
     note = _unsure(top, len(model.classes)).astype(np.int32)

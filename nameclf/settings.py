@@ -244,6 +244,6 @@ def parsed(name: str, text: str) -> Any:
     kind = KINDS[known(name)]
     try:
         value = {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         value = text
     return checked(name, value)

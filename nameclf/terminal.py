@@ -64,14 +64,14 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
             bar.stop()
 
 
-def show_skipped(data: "Dataset") -> None:
+def show_skipped(data: Dataset) -> None:
     if len(data.skipped):
         complain(
             f"Rows skipped: {len(data.skipped):,}. `nameclf inspect` lists them with the reasons."
         )
 
 
-def show_inspection(data: "Dataset", audit: "Audit") -> None:
+def show_inspection(data: Dataset, audit: Audit) -> None:
     _say(f"{data.name}: {len(data):,} rows, {len(data.class_counts):,} classes", "bold")
     _say(f"Text: {data.text_column}. Label: {data.label_column}.")
     for note in data.notes:
@@ -137,7 +137,7 @@ def show_training(name: str, result: Mapping[str, Any], out: Path | None) -> Non
 
 def show_evaluation(
     scores: Mapping[str, Any],
-    predictions: "Predictions",
+    predictions: Predictions,
     test_only: bool,
     matched: Mapping[str, str],
     unknown: Mapping[str, int],

@@ -27,7 +27,7 @@ class Predictions:
     seen: Mask  # whether the name was a training row
 
     @classmethod
-    def of(cls, model: "Model", data: Dataset) -> Self:
+    def of(cls, model: Model, data: Dataset) -> Self:
         if not len(data):
             raise DataError("There are no rows to score.")
         classes = [str(label) for label in model.classes]
@@ -91,7 +91,7 @@ class Predictions:
             predicted=names[self.guess[rows]],
             confidence=self.confidence[rows].astype(float).round(4),
             ranking=[
-                ", ".join(map("{} {}".format, labels, map(percent, chances)))
+                ", ".join(map("{} {}".format, labels, map(percent, chances), strict=True))
                 for labels, chances in zip(names[best].tolist(), shares.tolist(), strict=True)
             ],
         )

@@ -40,7 +40,7 @@ def weak_slices(p: Predictions) -> list[Slice]:
         names = np.bincount(codes[first] + 1, minlength=len(distinct) + 1)[1:]
         errors = np.bincount(codes[first][wrong] + 1, minlength=len(distinct) + 1)[1:]
         large = (names >= _FEWEST_NAMES) & (names < len(wrong))
-        tried += large.sum()
+        tried += int(large.sum())
         worse = np.flatnonzero(large & (errors > names * wrong.mean()))
         chances = hypergeom.sf(errors[worse] - 1, len(wrong), wrong.sum(), names[worse])
         excess = errors[worse] - names[worse] * wrong.mean()

@@ -56,7 +56,7 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
-    def gunzipped(self) -> "File":
+    def gunzipped(self) -> File:
         if self.read(2) != b"\x1f\x8b":
             return self
 
@@ -72,7 +72,7 @@ class File:
         check_unpacked(size, self.name)
         return File(path, size, opener)
 
-    def members(self) -> list["File"]:
+    def members(self) -> list[File]:
         """The files in this zip archive."""
         try:
             archive = zipfile.ZipFile(io.BytesIO(self.read()))

@@ -1,6 +1,5 @@
 """Which of several files hold the data: in a folder, in a zip, or uploaded together."""
 
-import os
 import re
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
@@ -23,9 +22,9 @@ _LITTER = (".", "__MACOSX", "~$")
 
 def files_in(folder: Path) -> list[File]:
     files = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in folder.walk():
         folders[:] = [name for name in folders if not name.startswith(_LITTER)]
-        paths = (Path(parent, name) for name in names)
+        paths = (parent / name for name in names)
         files += [from_path(path, folder) for path in paths if path.is_file()]
     return files
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,8 +17,8 @@ from nameclf.data.table import Column, Table, concatenate, listed, no_rows, uniq
 from nameclf.data.typed import read_frame, read_parquet, read_workbook
 from nameclf.errors import DataError
 
-OneSource = str | os.PathLike[str] | Upload
-Source: TypeAlias = OneSource | Sequence[OneSource] | pd.DataFrame
+type OneSource = str | os.PathLike[str] | Upload
+type Source = OneSource | Sequence[OneSource] | pd.DataFrame
 
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _JSON = re.compile(r'\s*(\{\s*"|\[\s*[{\["])')

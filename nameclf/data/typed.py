@@ -29,7 +29,7 @@ def cell_text(value: Any) -> str:
         return ", ".join(map(cell_text, value))
     if value is None or pd.isna(value) is True:
         return ""
-    if isinstance(value, float | np.floating) and value.is_integer():
+    if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")

@@ -28,7 +28,7 @@ class Units:
     ids: Ids
     accents: Ids | None = None  # beside each folded letter, the unit that it was before folding
 
-    def where(self, keep: np.ndarray) -> "Units":
+    def where(self, keep: np.ndarray) -> Units:
         return Units(self.ids[keep], None if self.accents is None else self.accents[keep])
 
 

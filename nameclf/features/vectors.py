@@ -6,7 +6,7 @@ import io
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import batched, chain
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +44,7 @@ def load_vectors(path: Path, featurizer: Featurizer) -> Vectors:
     try:
         with _open(path) as file:
             entries, parse = _entries(file)
-            while batch := list(islice(entries, 4096)):
+            for batch in batched(entries, 4096, strict=False):
                 words = [word.decode(errors="replace") for word, _ in batch]
                 for form, (_, numbers) in zip(_forms(words, featurizer), batch, strict=True):
                     # Files list their commonest spelling first, so the first match wins.

@@ -125,7 +125,7 @@ def _fit_member(
     val: Examples,
     history: History,
     rng: np.random.Generator,
-    watch: "_Watch",
+    watch: _Watch,
 ) -> _Trained:
     with watch.turn:  # this takes the most memory, so members take turns
         _release_freed_memory(settings)

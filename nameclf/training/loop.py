@@ -34,7 +34,7 @@ class Split:
     weights: Tensor  # of each row in the loss
     settings: Settings
 
-    def take(self, rows: Rows) -> "Split":
+    def take(self, rows: Rows) -> Split:
         index = torch.from_numpy(rows)
         return Split(
             self.encoded.take(rows), self.labels[index], self.weights[index], self.settings

@@ -155,11 +155,10 @@ def as_numbers(stored: StoredData) -> None:
     st.markdown("**1. Normalised**")
     _chips([featurizer.alphabet.normal_form(text) or "(nothing)"])
     ids = featurizer.positions([text]).ids.T.ravel()
-    ids = ids[ids != NOTHING][:_MOST_TOKENS].tolist()
     st.markdown(
         f"**2. Tokens** that are among the {featurizer.size - 2:,} found in the training rows"
     )
-    _chips([featurizer.tokens[number] for number in ids])
+    _chips([featurizer.tokens[number] for number in ids[ids != NOTHING][:_MOST_TOKENS]])
     if settings.marks:
         outline = " In brackets: the length, and the rhythm of vowels (V) and consonants (C)."
         st.caption("^ marks the beginning and \\$ the end." + outline * settings.outlined)

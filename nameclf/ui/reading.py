@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -22,12 +22,11 @@ from nameclf.errors import DataError
 from nameclf.ui.text import literal
 from nameclf.ui.widgets import table as show_table
 
-Result = TypeVar("Result")
 _HEADER = {"Work it out": None, "Is a header": True, "Is data": False}
 FORMATS = "CSV, TSV, xlsx, JSON, Parquet, fastText lines, or one `<Label>.txt` per class, loose or zipped."
 
 
-def remembered(slot: str, request: Hashable, work: Callable[[], Result]) -> Result:
+def remembered[Result](slot: str, request: Hashable, work: Callable[[], Result]) -> Result:
     """The last result for this slot in this browser tab, unless the request has changed."""
     if slot not in st.session_state or st.session_state[slot][0] != request:
         with st.spinner("Reading…", show_time=True):

@@ -27,9 +27,7 @@ class StoredData:
     folder: Path
 
     @classmethod
-    def create(
-        cls, parent: Path, data: Dataset, digest: str, previous: "StoredData | None"
-    ) -> Self:
+    def create(cls, parent: Path, data: Dataset, digest: str, previous: StoredData | None) -> Self:
         """`previous` is the version that this one was edited from."""
         folder = new_folder(parent)
         record = {fact: getattr(data, fact) for fact in _FACTS} | {
@@ -84,7 +82,7 @@ class StoredData:
     def shape(self) -> Shape:
         return Shape(**self.record["shape"])
 
-    def same_as(self, other: "StoredData") -> bool:
+    def same_as(self, other: StoredData) -> bool:
         with suppress(StorageError):
             return self.record["digest"] == other.record["digest"]
         return False

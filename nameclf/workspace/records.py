@@ -26,7 +26,7 @@ def read_record(path: Path, *fields: str) -> Record | None:
             raise StorageError("It was saved by a newer nameclf. Upgrade to open it.")
         for field in fields:
             record[field]
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except StorageError:
         raise

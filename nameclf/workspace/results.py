@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,6 @@ from nameclf.settings import Settings
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import REPLAY, Run
 
-Result = TypeVar("Result")
 SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test"}
 
 
@@ -51,7 +50,7 @@ def evened(run: Run, split: str, evenness: float) -> Predictions:
     )
 
 
-def of(analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
+def of[Result](analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
     """`analysis(p)`, remembered for as long as `p` is."""
     remembered: dict[Any, Any] = vars(p).setdefault("analyses", {})
     if analysis not in remembered:

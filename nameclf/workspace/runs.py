@@ -103,7 +103,7 @@ class Run:
         stored = self.request["data"]
         return StoredData(self.folder.parents[1] / "data" / stored) if stored else None
 
-    def classifier(self) -> "Classifier":
+    def classifier(self) -> Classifier:
         return _classifier(self.folder)
 
     def progress(self) -> Record | None:
@@ -153,7 +153,7 @@ class Run:
 
 
 @lru_cache(maxsize=12)
-def _classifier(folder: Path) -> "Classifier":
+def _classifier(folder: Path) -> Classifier:
     from nameclf.classifier import Classifier
 
     return Classifier.load(folder / MODEL)

@@ -105,7 +105,7 @@ class Workspace:
         }
         return Run.create(self.root / "runs", request | more)
 
-    def add_model(self, classifier: "Classifier", name: str, origin: Run | None = None) -> Run:
+    def add_model(self, classifier: Classifier, name: str, origin: Run | None = None) -> Run:
         """A model that is already trained: a variant of the run `origin`, or one without data."""
         from nameclf.workspace.execution import store
 
