@@ -1,9 +1,11 @@
 """Navigation."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from nameclf.home import ASSETS, page_file
-from nameclf.ui.server import MIDDLEWARE, lifespan
+from nameclf.server.doorway import Doorway
+from nameclf.server.lifespan import lifespan
 from nameclf.ui.shell import run_page
 
 PAGES = {
@@ -26,4 +28,4 @@ def main() -> None:
     run_page(st.navigation(pages, position="top"))
 
 
-app = st.App(main, middleware=MIDDLEWARE, lifespan=lifespan)
+app = st.App(main, middleware=[Middleware(Doorway)], lifespan=lifespan)

@@ -1,6 +1,8 @@
 """The `nameclf` command. Heavy imports wait inside the commands, so that --help is instant."""
 
+import glob
 import json
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -25,47 +27,59 @@ _COLUMN = "a header, or a position from 1"
 Data = Annotated[
     list[str],
     Argument(
-        help="A file, a folder, several <Label>.txt files, or: world, classic, sentences, newsgroups."
+        description="A file, a folder, several <Label>.txt files, or: world, classic, sentences, newsgroups."
     ),
 ]
-TextColumn = Annotated[str | None, Option(help=f"The names or texts: {_COLUMN}.")]
-LabelColumn = Annotated[str | None, Option(help=f"The labels: {_COLUMN}.")]
-SplitColumn = Annotated[str | None, Option(help=f"The splits: {_COLUMN}; 'none' splits afresh.")]
-WeightColumn = Annotated[str | None, Option(help=f"How much each row counts: {_COLUMN}.")]
-Sheet = Annotated[str | None, Option(help="A workbook's sheet: a name, or a position from 1.")]
+TextColumn = Annotated[str | None, Option(description=f"The names or texts: {_COLUMN}.")]
+LabelColumn = Annotated[str | None, Option(description=f"The labels: {_COLUMN}.")]
+SplitColumn = Annotated[
+    str | None, Option(description=f"The splits: {_COLUMN}; 'none' splits afresh.")
+]
+WeightColumn = Annotated[str | None, Option(description=f"How much each row counts: {_COLUMN}.")]
+Sheet = Annotated[
+    str | None, Option(description="A workbook's sheet: a name, or a position from 1.")
+]
 Header = Annotated[
-    bool | None, Option("--header/--no-header", help="Whether the file has a header.")
+    bool | None, Option("--header/--no-header", description="Whether the file has a header.")
 ]
 Surname = Annotated[
     str | None,
-    Option(help="Where the surname is in full names: last, first, before-comma or capitals."),
+    Option(
+        description="Where the surname is in full names: last, first, before-comma or capitals."
+    ),
 ]
 ModelFile = Annotated[
-    Path | None, Option(help="A saved model. Without it, the built-in one answers.")
+    Path | None, Option(description="A saved model. Without it, the built-in one answers.")
 ]
-Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Json = Annotated[bool, Option("--json", description="Print one JSON object.")]
 
 
 @commands.command()
 def app(
     port: Annotated[
-        int | None, Option(min=1, max=65535, help="8501, or the next free one.")
+        int | None, Option(ge=1, le=65535, description="8501, or the next free one.")
     ] = None,
     share: Annotated[
-        bool, Option("--share", help="Serve the network, for a room of visitors.")
+        bool, Option("--share", description="Serve the network, for a room of visitors.")
     ] = False,
     address: Annotated[
-        str | None, Option(help="With --share: the one address to listen on.")
+        str | None, Option(description="With --share: the one address to listen on.")
     ] = None,
     public_url: Annotated[
-        str | None, Option(help="With --share: the link that visitors get.")
+        str | None, Option(description="With --share: the link that visitors get.")
     ] = None,
-    browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
+    embed_in: Annotated[
+        list[str] | None,
+        Option(
+            description="With --share: a site that may show the app in a frame; repeat for more."
+        ),
+    ] = None,
+    browser: Annotated[bool, Option(description="Open the app in a browser.")] = True,
 ) -> None:
     """Open the app."""
-    from nameclf.ui.launcher import launch
+    from nameclf.server.launcher import launch
 
-    launch(port, share, address, public_url, browser)
+    launch(port, share, address, public_url, embed_in or (), browser)
 
 
 @commands.command()
@@ -105,18 +119,18 @@ def inspect(
 def train(
     data: Data,
     model: Annotated[
-        str, Option(help="mlp, rnn, linear, cnn, embedding, ensemble or textbook-*.")
+        str, Option(description="mlp, rnn, linear, cnn, embedding, ensemble or textbook-*.")
     ] = "mlp",
     seed: Annotated[
-        int, Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")
+        int, Option(ge=0, le=2**32 - 1, description="The same seed gives the same model.")
     ] = 0,
     vectors: Annotated[
-        Path | None, Option(help="Pretrained GloVe, word2vec or fastText vectors.")
+        Path | None, Option(description="Pretrained GloVe, word2vec or fastText vectors.")
     ] = None,
-    out: Annotated[Path | None, Option(help="Also save the model to this file.")] = None,
+    out: Annotated[Path | None, Option(description="Also save the model to this file.")] = None,
     changes: Annotated[
         list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="Change a setting; repeat for more."),
+        Option("--set", metavar="NAME=VALUE", description="Change a setting; repeat for more."),
     ] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -138,7 +152,7 @@ def train(
     if vectors:
         settings["vectors"] = str(vectors.absolute())
     if out:
-        _check_destination(out, [*data, str(vectors)])
+        _check_destination(out, [*_expanded(data), str(vectors)])
     dataset = _load(
         data, text_column, label_column, split_column, weight_column, sheet, header, surname
     )
@@ -171,10 +185,10 @@ def evaluate(
     model_file: ModelFile = None,
     matches: Annotated[
         list[str] | None,
-        Option("--map", metavar="LABEL=CLASS", help="Match a label to the model's."),
+        Option("--map", metavar="LABEL=CLASS", description="Match a label to the model's."),
     ] = None,
     all_rows: Annotated[
-        bool, Option("--all-rows", help="Score every row, whatever its split.")
+        bool, Option("--all-rows", description="Score every row, whatever its split.")
     ] = False,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -207,18 +221,18 @@ def evaluate(
 
 @commands.command()
 def predict(
-    names: Annotated[list[str] | None, Argument(help="Names or texts.")] = None,
+    names: Annotated[list[str] | None, Argument(description="Names or texts.")] = None,
     file: Annotated[
-        Path | None, Option("--input", help="A list or table of names; - reads a pipe.")
+        Path | None, Option("--input", description="A list or table of names; - reads a pipe.")
     ] = None,
     model_file: ModelFile = None,
-    top: Annotated[int, Option(min=1, help="How many guesses to give.")] = 3,
+    top: Annotated[int, Option(ge=1, description="How many guesses to give.")] = 3,
     text_column: TextColumn = None,
     sheet: Sheet = None,
     header: Header = None,
     surname: Surname = None,
     one_per_line: Annotated[
-        bool, Option("--one-per-line", help="Don't split lines into columns.")
+        bool, Option("--one-per-line", description="Don't split lines into columns.")
     ] = False,
 ) -> None:
     """Write ranked predictions as CSV: a row for every input row, in order."""
@@ -261,8 +275,9 @@ def _load(
 ) -> Dataset:
     from nameclf.data import load_dataset
 
+    paths = _expanded(data)
     return load_dataset(
-        data[0] if len(data) == 1 else [Path(path) for path in data],
+        paths[0] if len(paths) == 1 else [Path(path) for path in paths],
         text_column=text,
         label_column=label,
         split_column=False if split == "none" else split,
@@ -271,6 +286,15 @@ def _load(
         header=header,
         surname=surname,
     )
+
+
+def _expanded(paths: list[str]) -> list[str]:
+    """Windows leaves wildcards to the program. Only paths have them: a name may hold a question mark."""
+    return [
+        match
+        for path in paths
+        for match in (not os.path.lexists(path) and sorted(glob.glob(path))) or [path]  # noqa: PTH207
+    ]
 
 
 def _classifier(model_file: Path | None) -> Classifier:

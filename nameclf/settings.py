@@ -172,7 +172,7 @@ class Settings:
         False, TRAINING, "Mixed precision",
         "Multiply in 16 bits while training, on a CPU that is faster at it.")
     device: str = _setting(
-        "auto", TRAINING, "Device", "'auto' trains with CUDA where there is any.",
+        "auto", TRAINING, "Device", "'auto' trains with CUDA where it works, and otherwise on the CPU.",
         choices=("auto", "cpu"))
     # fmt: on
 

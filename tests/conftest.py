@@ -13,6 +13,8 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+# As in this process, so in the servers and commands that the tests start.
+os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning,error::FutureWarning"
 
 
 def require(present, reason):
@@ -74,5 +76,5 @@ def builtin_cache(tmp_path_factory):
 @pytest.fixture
 def ready_home(home, builtin_cache):
     """A home in which the built-in model has been trained."""
-    shutil.copytree(builtin_cache, home / "builtin")
+    shutil.copytree(builtin_cache, home / "ready")
     return home

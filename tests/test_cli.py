@@ -180,6 +180,7 @@ def test_every_reference_case(run, shared, model_file, subtests):
         ("predict", "Give either"),
         ("predict Weber --top 0", "--top"),
         ("app --address 127.0.0.1", "--share"),
+        ("app --share --embed-in example.org", "https://example.org"),
         ("frobnicate", "No such command"),
     ],
 )
@@ -209,3 +210,22 @@ def test_output_is_utf8_whatever_the_locale(encoding, tmp_path):
     (path := tmp_path / "a.csv").write_text("name,label\n王,中文\nJäger,German\n", "utf-8")
     done = command("inspect", path, env=os.environ | {"PYTHONIOENCODING": encoding}, check=True)
     assert "王 (中文)" in done.stdout
+
+
+def test_wildcards_that_the_shell_left_are_expanded_in_paths_only(
+    run, tmp_path, model_file, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {
+        "German.txt": "Koch",
+        "Irish.txt": "Nolan",
+        "[a].csv": "Ito,x\nLi,x",
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert json.loads(run("inspect", "*.txt", "--json"))["classes"] == {"German": 1, "Irish": 1}
+    assert json.loads(run("inspect", "[a].csv", "--json"))["classes"] == {"x": 2}
+    assert "no file" in run("inspect", "*.xlsx", status=2)
+    assert "would overwrite" in run("train", "*.txt", "--out", "Irish.txt", status=2)
+    assert [row["name"] for row in rows(run("predict", "*.txt", "--model-file", model_file))] == [
+        "*.txt"
+    ]

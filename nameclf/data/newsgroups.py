@@ -1,26 +1,37 @@
-"""Ken Lang's 20 Newsgroups, in Jason Rennie's split by date, through scikit-learn's loader."""
+"""Ken Lang's 20 Newsgroups, in Jason Rennie's split by date, downloaded once."""
 
+import hashlib
+import io
+import tarfile
 from dataclasses import replace
-from http.client import HTTPException
+from pathlib import PurePosixPath
 
 import pandas as pd
-from sklearn.datasets import fetch_20newsgroups
 
 from nameclf.data.dataset import Dataset
+from nameclf.data.downloads import Watch, downloaded
 from nameclf.data.loading import load_dataset
 from nameclf.errors import DataError
-from nameclf.home import folder
+
+# The copy that scikit-learn's loader fetches. That loader has no time-out, and takes no lock.
+URL = "https://ndownloader.figshare.com/files/5975967"
+SHA256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610"
 
 
-def newsgroups() -> Dataset:
-    parts = []
-    for split in ("train", "test"):
-        try:
-            posts = fetch_20newsgroups(data_home=folder("downloads"), subset=split, n_retries=1)
-        except (OSError, HTTPException) as error:
-            raise DataError(
-                "Could not download 20 Newsgroups. Are you offline? You can upload your own texts."
-            ) from error
-        labels = [posts.target_names[number] for number in posts.target]
-        parts.append(pd.DataFrame({"text": posts.data, "label": labels, "split": split}))
-    return replace(load_dataset(pd.concat(parts, ignore_index=True)), name="newsgroups")
+def newsgroups(watch: Watch = lambda _: None) -> Dataset:
+    return downloaded(URL, "20news-bydate.tar.gz", _read, watch, "You can upload your own texts.")
+
+
+def _read(content: bytes) -> Dataset:
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        raise DataError("its checksum is wrong.")
+    posts = []
+    with tarfile.open(fileobj=io.BytesIO(content)) as archive:
+        for member in archive:
+            if post := archive.extractfile(member):
+                *_, part, group, _ = PurePosixPath(
+                    member.name
+                ).parts  # 20news-bydate-test/sci.med/1
+                posts.append((post.read().decode("latin-1"), group, part.rpartition("-")[2]))
+    table = pd.DataFrame(posts, columns=["text", "label", "split"])
+    return replace(load_dataset(table.sample(frac=1, random_state=0)), name="newsgroups")

@@ -26,6 +26,7 @@ from nameclf.settings import Settings
 from nameclf.text import is_prose
 from nameclf.threads import side_by_side, torch_threads
 from nameclf.training.calibration import blend_weights
+from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples
 from nameclf.training.history import History, Observer, Progress
 from nameclf.training.loop import Split, run_loop
@@ -127,7 +128,8 @@ def _fit_member(
     rng: np.random.Generator,
     watch: _Watch,
 ) -> _Trained:
-    with watch.turn:  # this takes the most memory, so members take turns
+    # This takes the most memory, so members take turns.
+    with watch.turn, needing_memory("max_rows, ngram_max or max_length"):
         _release_freed_memory(settings)
         featurizer, encoded = Featurizer.learn(settings, train.texts)
         _release_freed_memory(settings)
@@ -138,8 +140,9 @@ def _fit_member(
         )
     vectors = load_vectors(Path(settings.vectors), featurizer) if settings.vectors else None
     table = vectors.table if vectors else None
-    network = build(Blueprint(settings, featurizer.size, classes, rng, table))
-    network.to("cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu")
+    device, notes = choose_device(settings)
+    with needing_memory("width, max_features or buckets"):
+        network = build(Blueprint(settings, featurizer.size, classes, rng, table)).to(device)
     by_class = np.ones(classes) if settings.balance == "none" else 1 / train.class_shares(classes)
 
     def split(examples: Examples, encoded: Encoded) -> Split:
@@ -148,9 +151,12 @@ def _fit_member(
             encoded, torch.from_numpy(examples.labels), torch.from_numpy(weights), settings
         )
 
-    held_out = split(val, featurizer.encode(val.texts)) if len(val) else None
-    best_scores, guesses = run_loop(network, split(train, encoded), held_out, history, watch.step)
-    notes = [vectors.coverage(encoded)] if vectors else []
+    with needing_memory("batch_size or width"):
+        held_out = split(val, featurizer.encode(val.texts)) if len(val) else None
+        best_scores, guesses = run_loop(
+            network, split(train, encoded), held_out, history, watch.step
+        )
+    notes += [vectors.coverage(encoded)] if vectors else []
     if history.ending == "diverged":
         notes.append(
             f"Training diverged after epoch {len(history.epochs)}, so the model from epoch "

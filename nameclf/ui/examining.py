@@ -8,6 +8,7 @@ from nameclf.charts import bars
 from nameclf.charts.report import report
 from nameclf.charts.style import class_colours
 from nameclf.classifier import Classifier
+from nameclf.data import limits
 from nameclf.data.labels import apply_label_map, propose_label_map, rows_to_score
 from nameclf.data.table import counted, listed
 from nameclf.ui import scoring
@@ -15,7 +16,7 @@ from nameclf.ui.monitor import download_model
 from nameclf.ui.reading import choose_and_read, remembered, uploader
 from nameclf.ui.session import Session
 from nameclf.ui.text import file_stem, literal
-from nameclf.ui.widgets import chart, download, lazy_tabs
+from nameclf.ui.widgets import chart, download, file_box, lazy_tabs
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
@@ -154,10 +155,10 @@ def model_file(session: Session, run: Run) -> None:
         download_model(run)
         if run.data:
             download_report(run)
-    file = st.file_uploader(
+    file = file_box(
         "Open a model file",
         help="A `.nameclf` file. It holds only numbers and text, and runs no code.",
-        max_upload_size=None if session.workspace.limits else modelfile.LARGEST // 2**20,
+        megabytes=limits.UPLOAD.most if session.workspace.limits else modelfile.LARGEST // 2**20,
     )
     if file and st.session_state.get("opened") != file.file_id:
         classifier = Classifier.from_bytes(file.getvalue(), file.name)

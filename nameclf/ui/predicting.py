@@ -13,7 +13,7 @@ from nameclf.ranking import Ranking, beside
 from nameclf.ui import answers
 from nameclf.ui.reading import header_choice, remembered, surname_choice
 from nameclf.ui.text import literal, problems
-from nameclf.ui.widgets import download_table, table
+from nameclf.ui.widgets import download_table, file_box, table
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
@@ -93,9 +93,10 @@ def many_texts(run: Run) -> None:
     pasted = left.text_area(
         "Paste a list", placeholder="One per line", height=110, key="pasted_names"
     )
-    file = right.file_uploader(
-        "Or upload a list or a table", help="CSV, TSV, text, xlsx, JSON or Parquet."
-    )
+    with right:
+        file = file_box(
+            "Or upload a list or a table", help="CSV, TSV, text, xlsx, JSON or Parquet."
+        )
     if not file and not pasted.strip():
         st.caption(
             "Every row comes back in its place, with its other columns, its best guesses and a note."

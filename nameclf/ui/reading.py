@@ -20,6 +20,7 @@ from nameclf.data import (
 from nameclf.data.table import listed
 from nameclf.errors import DataError
 from nameclf.ui.text import literal
+from nameclf.ui.widgets import file_box
 from nameclf.ui.widgets import table as show_table
 
 _HEADER = {"Work it out": None, "Is a header": True, "Is data": False}
@@ -82,7 +83,7 @@ def uploader(label: str, slot: str) -> Brought | None:
         if files := st.session_state[key]:
             Brought(slot, [Upload(file.name, file.getvalue()) for file in files]).keep()
 
-    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, help=FORMATS)
+    file_box(label, accept_multiple_files=True, key=key, on_change=take, help=FORMATS)
     return last if last and last.files else None
 
 

@@ -187,7 +187,7 @@ def manage(session: Session) -> None:
             monitor.download_model(run)
         if done and run.data:
             download_report(run)
-        if own and done and session.is_owner and (access.join_url() or run.request["published"]):
+        if own and done and session.is_owner and (access.ROOM.is_open or run.request["published"]):
             help = "Visitors can use this model and see its data's rows, but can't change either."
             published = st.toggle(
                 "Publish to the room", run.request["published"], key=f"publish-{run.id}", help=help

@@ -9,7 +9,6 @@ import streamlit as st
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
-from nameclf.ui.server import OWNER_COOKIE, VISITOR_COOKIE
 from nameclf.workspace import access
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import Run
@@ -87,8 +86,7 @@ class Session:
 
 def begin(builtin: Run) -> Session:
     cookies = st.context.cookies
-    token, secret = cookies.get(OWNER_COOKIE), cookies.get(VISITOR_COOKIE)
-    is_owner = isinstance(token, str) and access.is_owner(token)
+    is_owner, secret = access.sees_as_owner(cookies), cookies.get(access.VISITOR_COOKIE)
     if not isinstance(secret, str):  # cookies are off: private still, but only for this tab
         secret = st.session_state.setdefault("secret", secrets.token_hex(24))
     workspace = Workspace.owners() if is_owner else access.visitors(secret)

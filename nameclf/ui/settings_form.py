@@ -10,12 +10,12 @@ from nameclf.settings import FEATURES, KINDS, NETWORK, RULES, TRAINING, Settings
 from nameclf.training.presets import PRESETS, resolve
 from nameclf.ui.session import Session
 from nameclf.ui.text import problems
-from nameclf.ui.widgets import lazy_tabs
+from nameclf.ui.widgets import file_box, lazy_tabs
 
 _UP_FRONT = ("epochs", "learning_rate", "balance")
 _FOR_RNN = ("cell", "directions")
 _RESHAPING = ("unit", "max_rows")  # these change what the preset picks for the others
-_NOT_OFFERED = ("network", "vectors", "device")
+_NOT_OFFERED = ("network", "vectors")
 
 
 class SettingsForm:
@@ -104,9 +104,7 @@ class SettingsForm:
                         self.session.workspace.add_vectors(file.name, file.getvalue())
                     )
 
-        st.file_uploader(
-            RULES["vectors"].title, key=key, on_change=store, help=RULES["vectors"].help
-        )
+        file_box(RULES["vectors"].title, key=key, on_change=store, help=RULES["vectors"].help)
 
     def _widget(self, name: str, **layout: Any) -> None:
         rule, kind, key = RULES[name], KINDS[name], f"setting-{name}"

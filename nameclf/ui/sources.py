@@ -6,6 +6,7 @@ import streamlit as st
 
 from nameclf.data import Dataset, Upload, load_dataset
 from nameclf.data.classic import classic
+from nameclf.data.newsgroups import newsgroups
 from nameclf.errors import StorageError
 from nameclf.ui.reading import Brought, choose_and_read, uploader
 from nameclf.ui.session import Session
@@ -61,12 +62,12 @@ def _ready_made(session: Session, name: str) -> Dataset:
     if name == "world":
         assert session.builtin.data
         return session.builtin.data.load()
-    if name != "classic":
-        with st.spinner("Fetching…", show_time=True):
-            return load_dataset(name)
+    if name == "sentences":
+        return load_dataset(name)
     bar = st.progress(0, "Downloading…")
     try:
-        return classic(lambda fraction: bar.progress(fraction, "Downloading…"))
+        fetch = classic if name == "classic" else newsgroups
+        return fetch(lambda fraction: bar.progress(fraction, "Downloading…"))
     finally:
         bar.empty()
 

@@ -10,7 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from nameclf.data import to_csv
+from nameclf.data import limits, to_csv
 from nameclf.home import page_file
 from nameclf.ui.text import file_stem, problems
 
@@ -73,6 +73,11 @@ def table(
     )
     if len(rows) > len(shown):
         st.caption(f"The first {len(shown):,} of {len(rows):,} rows.")
+
+
+def file_box(label: str, megabytes: int = limits.UPLOAD.most, **more: Any) -> Any:
+    """Streamlit's own limit is that of the largest upload, so every box states its own."""
+    return st.file_uploader(label, max_upload_size=megabytes, **more)
 
 
 def download(

@@ -5,11 +5,12 @@ secret in a cookie. An address proves nothing: behind a proxy, everyone comes fr
 """
 
 import hashlib
-import os
 import secrets
 import shutil
 import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,19 +18,28 @@ from filelock import FileLock
 from nameclf.home import folder, write_atomically, writing
 from nameclf.workspace.store import Limits, Workspace
 
-SHARED_VARIABLE = "NAMECLF_JOIN_URL"  # set by `nameclf app --share`
+VISITOR_COOKIE = "nameclf_visitor"
 VISITOR_LIMITS = Limits(seconds=180, weights=25_000_000, megabytes=300, runs=4)
 KEPT_HOURS = 24
 _LAST_VISIT = "last-visit"
 
 
-def join_url() -> str | None:
-    """The address for the room, if the app is being shared."""
-    return os.environ.get(SHARED_VARIABLE) or None
+@dataclass
+class Room:
+    """The server opens it when others can reach the app. Visitors then have limits, and expire."""
+
+    is_open: bool = False
+    links: Callable[[], dict[str, str]] = dict  # by which to join, each with its network adapter
+
+
+ROOM = Room()
 
 
 def owner_token() -> str:
     path = folder() / "token"
+    with suppress(OSError):
+        if len(token := path.read_text("latin-1")) == 48:
+            return token
     with writing(path), FileLock(path.with_suffix(".lock")):
         if not path.exists() or len(path.read_bytes()) != 48:
             write_atomically(path, secrets.token_hex(24).encode())
@@ -37,14 +47,20 @@ def owner_token() -> str:
         return path.read_text("latin-1")
 
 
-def is_owner(token: str | None) -> bool:
-    return token is not None and secrets.compare_digest(token.encode(), owner_token().encode())
+def owner_cookie() -> str:
+    """Each home has a name of its own, since two apps on one host share their cookies."""
+    return f"nameclf_owner_{hashlib.sha256(owner_token().encode()).hexdigest()[:12]}"
+
+
+def sees_as_owner(cookies: Mapping[str, str]) -> bool:
+    token = cookies.get(owner_cookie())
+    return isinstance(token, str) and secrets.compare_digest(token.encode(), owner_token().encode())
 
 
 def visitors(secret: str) -> Workspace:
     """The folder is named by a hash, so no cookie can spell a path and no path reveals a cookie."""
     root = folder("visitors") / hashlib.sha256(secret.encode()).hexdigest()[:32]
-    shared = join_url() is not None
+    shared = ROOM.is_open
     with suppress(OSError):
         # Only work begun in a shared app expires: that is where visitors are told that it will.
         if shared and (not root.exists() or (root / _LAST_VISIT).exists()):
@@ -64,7 +80,7 @@ def erase(root: Path) -> None:
 
 
 def expire_visitors() -> None:
-    if join_url():
+    if ROOM.is_open:
         for visit in folder("visitors").glob(f"*/{_LAST_VISIT}"):
             with suppress(OSError):
                 if time.time() - visit.stat().st_mtime > KEPT_HOURS * 3600:

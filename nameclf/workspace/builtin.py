@@ -1,7 +1,9 @@
 """The ready model: a run on the world set, trained on first use and cached."""
 
 import hashlib
+import os
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -21,8 +23,10 @@ MODEL = "mlp"
 SETTINGS = {
     "balance": "sampling", "ngram_min": 1, "ngram_max": 4, "min_count": 1, "width": 160, "epochs": 12,
     "patience": 0, "dropout": 0.3, "token_dropout": 0.4, "table_boost": 120, "batch_size": 960,
+    "device": "cpu",
 }  # fmt: skip
 
+_KEPT_UNUSED = 90 * 86400  # seconds
 _PACKAGE = Path(__file__).parents[1]
 _MAKERS = ("data/world", "features", "networks", "training")
 
@@ -41,9 +45,11 @@ def _fingerprint() -> str:
 
 def builtin_run(watch: Callable[[float], object] = lambda _: None) -> Run:
     """`watch` is told the fraction done, if it has to be trained."""
-    cache_folder = folder("builtin")
+    cache_folder = folder("ready")
     workspace = Workspace(cache_folder / _fingerprint())
     if run := _intact(workspace):
+        with suppress(OSError):
+            os.utime(workspace.root)
         return run
     with writing(cache_folder):
         lock = FileLock(cache_folder / "lock")
@@ -67,8 +73,9 @@ def _train(workspace: Workspace, watch: Callable[[float], object]) -> Run:
     from nameclf.data.world import world
 
     watch(0)
-    for stale in workspace.root.parent.glob("*/"):
-        shutil.rmtree(stale, ignore_errors=True)
+    for cached in workspace.root.parent.glob("*/"):  # other installed versions keep theirs here
+        if cached == workspace.root or time.time() - cached.stat().st_mtime > _KEPT_UNUSED:
+            shutil.rmtree(cached, ignore_errors=True)
     data = world()
     stored = workspace.add_data(data)
     watch(0.15)

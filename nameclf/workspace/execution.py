@@ -13,6 +13,7 @@ from nameclf.classifier import Classifier
 from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, TrainingError
 from nameclf.home import write_atomically
+from nameclf.training.devices import needing_memory
 from nameclf.training.history import Progress
 from nameclf.workspace.runs import MODEL, REPLAY, Run
 
@@ -25,14 +26,11 @@ def execute(
     """Whatever goes wrong is recorded in the run before it is raised."""
     try:
         assert run.data is not None
-        return _train(run, data or run.data.load(), watch)
+        with needing_memory("max_rows or width"):
+            return _train(run, data or run.data.load(), watch)
     except NameclfError as error:
         run.finish({"error": str(error)})
         raise
-    except MemoryError as error:
-        failure = TrainingError("There was not enough memory. Try a smaller model or fewer rows.")
-        run.finish({"error": str(failure)})
-        raise failure from error
     except Exception:
         logging.getLogger(__name__).exception("Run %s failed", run.id)
         run.finish({"error": "It met an unexpected fault. The details are in nameclf's log."})

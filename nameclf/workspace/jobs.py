@@ -4,6 +4,7 @@ It lives in an imported module, so widgets, page switches and refreshes don't di
 """
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -15,6 +16,7 @@ from typing import Any
 from filelock import FileLock
 
 from nameclf.errors import NameclfError
+from nameclf.workspace.access import ROOM
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import Run
 from nameclf.workspace.store import Workspace
@@ -23,7 +25,10 @@ WORKERS = 2
 LONGEST = 24  # runs waiting
 _GRACE = 60  # seconds past its time limit, after which a run that has not stopped is killed
 _CANCELLED = "It was cancelled before it began."
-_KILLED = "Its training process was killed, perhaps for want of memory or for running too long."
+_KILLED = (
+    "Its training process was killed, for running too long or for want of memory. "
+    "Lower batch_size, width or max_rows."
+)
 
 
 class QueueFull(NameclfError):
@@ -38,8 +43,9 @@ class _Worker:
     def start(self) -> subprocess.Popen[str]:
         if self.process is None or self.process.poll() is not None:
             self.close()
+            niceness = 19 if ROOM.is_open else 0  # a room's pages come before one visitor's run
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "nameclf.workspace.worker"],
+                [sys.executable, "-m", "nameclf.workspace.worker", str(os.getpid()), str(niceness)],
                 cwd=Path(__file__).parents[2],  # so that it imports this very package
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

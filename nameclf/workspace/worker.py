@@ -1,4 +1,8 @@
-"""The process that trains for the app. It reads a run's folder per line, and answers when done."""
+"""The process that trains for the app. It reads a run's folder per line, and answers when done.
+
+Only the main thread reads, and only between runs: on Windows, a library that loads while another
+thread waits on standard input can hang the process.
+"""
 
 import json
 import os
@@ -7,36 +11,35 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+
+import psutil
 
 
-def main() -> None:
-    from nameclf.workspace.access import join_url
-
+def main(server: int, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when its workers end
-    if join_url() and hasattr(os, "nice"):
-        os.nice(19)  # a room's pages come before one visitor's run
-    jobs: SimpleQueue[str] = SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    threading.Thread(target=_end_with, args=(server,), daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(niceness)
     answers, sys.stdout = sys.stdout, sys.stderr
 
     from nameclf.classifier import Classifier
     from nameclf.workspace.execution import execute
     from nameclf.workspace.runs import Run
 
-    Classifier(epochs=1).fit(["warm", "up"], ["a", "b"])  # torch sets much up on first use
-    while True:
-        run = Run(Path(json.loads(jobs.get())))
+    # Torch sets much up on first use. An idle worker should hold no memory on a GPU.
+    Classifier(epochs=1, device="cpu").fit(["warm", "up"], ["a", "b"])
+    for line in sys.stdin:
         with suppress(Exception):  # the run has recorded it
-            execute(run)
+            execute(Run(Path(json.loads(line))))
         print(file=answers, flush=True)
 
 
-def _listen(jobs: SimpleQueue[str]) -> None:
-    for line in sys.stdin:
-        jobs.put(line)
-    os._exit(0)  # the pipe closes however the server ends, so no worker outlives it
+def _end_with(server: int) -> None:
+    """However the server ends, no worker outlives it."""
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(server).wait()
+    os._exit(0)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -18,7 +18,15 @@ from tests.helpers import until
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
-LAUNCH = {"executable_path": CHROMIUM, "args": ["--disable-background-networking", "--disable-gpu"]}
+LAUNCH = {
+    "executable_path": CHROMIUM,
+    "args": [
+        "--disable-background-networking",
+        "--disable-gpu",
+        "--host-resolver-rules=MAP *.test 127.0.0.1",
+        "--no-proxy-server",
+    ],
+}
 HEADINGS = {
     "": "Where is this name from?",
     "data": "What am I training on?",
@@ -28,15 +36,20 @@ HEADINGS = {
     "compare": "Which model should I use?",
 }
 APP = (sys.executable, "-m", "nameclf", "app", "--no-browser")
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true")
 SHARE = ("--share", "--address", "127.0.0.1")
-PATIENCE = 90_000  # milliseconds
+PATIENCE = int(os.environ.get("PATIENCE", 90)) * 1000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Server:
-    def __init__(self, home, command=APP, port_option="--port", cwd=None):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+    def __init__(self, home, command=APP, port_option="--port", cwd=None, **variables):
+        self.port, self.variables = free_port(), variables
         self.home, self.url = Path(home), f"http://127.0.0.1:{self.port}"
         self.command, self.cwd = (
             [*map(str, command), port_option, str(self.port)],
@@ -45,7 +58,7 @@ class Server:
         self.output = tempfile.TemporaryFile("w+")  # noqa: SIM115
 
     def start(self):
-        environment = os.environ | {"NAMECLF_HOME": str(self.home)}
+        environment = os.environ | {"NAMECLF_HOME": str(self.home)} | self.variables
         self.process = subprocess.Popen(
             self.command, env=environment, cwd=self.cwd, stdout=self.output, stderr=self.output
         )
@@ -62,7 +75,8 @@ class Server:
 
     @property
     def token(self):
-        return self.log().partition("?token=")[2].split()[0]
+        until((self.home / "token").exists)
+        return (self.home / "token").read_text()
 
     def __enter__(self):
         return self.start()
@@ -81,8 +95,9 @@ class Tab:
     def __init__(self, page: Page, server):
         self.page, self.server = page, server
         self.requests = []
-        page.set_default_timeout(PATIENCE)
-        page.on("request", lambda request: self.requests.append(request.url))
+        window = getattr(page, "page", page)  # of a frame
+        window.set_default_timeout(PATIENCE)
+        window.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, path="", owner=False):
         self.page.goto(

@@ -1,3 +1,4 @@
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -18,7 +19,7 @@ def browser():
 def server(browser, ready_home):
     with Server(ready_home) as server:
         yield server
-    assert "Traceback" not in server.log(), server.log()
+    assert not re.search("Traceback|deprecat", server.log(), re.IGNORECASE), server.log()
 
 
 @pytest.fixture
@@ -33,6 +34,5 @@ def arrive(browser):
 
         yield arrive
     for tab in tabs:
-        assert [
-            url for url in tab.requests if not url.startswith((tab.server.url, "data:", "blob:"))
-        ] == []
+        own = (tab.server.url, *getattr(tab.server, "also", ()), "data:", "blob:")
+        assert [url for url in tab.requests if not url.startswith(own)] == []

@@ -1,5 +1,7 @@
-"""The package as a user gets it. `make wheel-check` runs this."""
+"""The product as a user gets it, on each Python that users have. `make wheel-check` runs this."""
 
+import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,41 +10,56 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.browsing import HEADINGS, Server
+from tests.conftest import require
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.install
 
 
 def call(*command, cwd):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    # Warnings are errors in our own code, not in pip or in a compiler's scripts.
+    variables = os.environ | {"PYTHONWARNINGS": ""}
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, env=variables
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("clean")
-    call(sys.executable, "-m", "venv", "env", cwd=folder)
-    return folder
+@pytest.fixture(scope="module", params=["3.14", "3.15"])
+def clone(request, tmp_path_factory):
+    """A fresh clone, whose environment was left by an install that failed."""
+    folder, name = tmp_path_factory.mktemp("clean"), f"python{request.param}"
+    require(shutil.which(name), f"{name} is not on PATH")
+    python = call(name, "-c", "import sys; print(sys.executable)", cwd=folder).strip()
+    call("git", "clone", ROOT, "clone", cwd=folder)
+    call(sys.executable, "-m", "venv", "--without-pip", "clone/.venv", cwd=folder)
+    call("make", ".venv/run-ready", f"PYTHON={python}", cwd=folder / "clone")
+    assert request.param in call(folder / "clone/.venv/bin/python", "--version", cwd=folder)
+    yield folder / "clone"
+    shutil.rmtree(folder)  # 6 GB
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_install_answers_and_serves_every_page(route, environment, arrive, home):
-    scripts, source = environment / "env/bin", f"git+{ROOT.as_uri()}"
-    if route == "wheel":
+def test_make_run_leads_to_a_trained_model_and_an_answer(clone, arrive, home, toy_file):
+    server = Server(home, cwd=clone)
+    server.command = ["make", "run", f"OPTIONS=--no-browser --port {server.port}"]
+    with server:
+        tab = arrive(server).open("data", owner=True).upload(toy_file).sees("450")
+        tab.go("Train").train("mlp 1").go("Predict").fill("Type a surname", "Zubarov")
+        expect(tab.page.locator(".answer")).to_contain_text("Russian")
+    assert "Traceback" not in server.log()
+    assert "pip install" not in server.log()
+
+
+def test_an_install_answers_and_serves_every_page(clone, arrive, home):
+    """From git on one Python, and from a wheel on the other."""
+    environment, scripts, source = clone.parent, clone / ".venv/bin", f"git+{ROOT.as_uri()}"
+    if "3.15" in call(scripts / "python", "--version", cwd=clone):
         call(scripts / "pip", "wheel", "--no-deps", ROOT, cwd=environment)
         source = next(environment.glob("*.whl"))
         assert "nameclf/py.typed" in zipfile.ZipFile(source).namelist()
     call(scripts / "pip", "uninstall", "--yes", "nameclf", cwd=environment)
-    # The pins only choose versions: what gets installed is what the package itself asks for.
-    call(
-        scripts / "pip",
-        "install",
-        "--constraint",
-        ROOT / "requirements.txt",
-        source,
-        cwd=environment,
-    )
+    call(scripts / "pip", "install", source, cwd=environment)
 
     assert '"Nakamura","Japanese"' in call(
         scripts / "nameclf", "predict", "Nakamura", cwd=environment

@@ -260,3 +260,17 @@ def test_the_label_check_changes_all_copies_of_a_row(visit):
 def test_long_labels_that_end_differently_stay_apart():
     start = "Customers from the United Kingdom and Ireland"
     assert tick(f"{start} (old CRM)") != tick(f"{start} (new CRM)")
+
+
+def test_the_presenter_picks_the_rooms_network(visit, monkeypatch):
+    links = {"http://192.0.2.7:80": "Wi-Fi", "http://10.8.0.2:80": "utun3"}
+    monkeypatch.setattr(session.access, "ROOM", session.access.Room(True, lambda: links))
+    monkeypatch.setattr(session.access, "sees_as_owner", lambda cookies: True)
+    app = visit("predict", workspace_menu=True)
+    box = labelled(app.selectbox, "The room's network")
+    assert (box.options, app.code[0].value) == (
+        ["192.0.2.7 (Wi-Fi)", "10.8.0.2 (utun3)"],
+        "http://192.0.2.7:80",
+    )
+    app.session_state["workspace_menu"] = True
+    assert run(box.select_index(1)).code[0].value == "http://10.8.0.2:80"

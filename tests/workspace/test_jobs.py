@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -110,3 +111,20 @@ def test_a_process_killed_in_mid_save_leaves_no_half_model(toy_file):
     assert (died.returncode, run.state) == (9, "failed")
     assert "interrupted" in run.result["error"]
     assert not (run.folder / "model.nameclf").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="seeing what threads wait for needs Linux")
+def test_no_thread_waits_on_standard_input_during_a_run(queue, submit):
+    """On Windows that can hang the next library to load."""
+
+    def reading():
+        return any(
+            "pipe" in wait.read_text() for wait in Path(f"/proc/{worker.pid}").glob("task/*/wchan")
+        )
+
+    worker = idle_worker(queue)
+    until(reading)
+    under_way(run := submit(**ENDLESS))
+    assert not reading()
+    queue.stop(run)
+    ended(run)

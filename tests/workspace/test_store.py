@@ -120,7 +120,7 @@ def test_no_cookie_or_file_name_spells_a_path(home):
 def test_only_visitors_of_a_shared_app_expire(monkeypatch, toy, home):
     owner, private = Workspace.owners(), access.visitors("never shared")
     private.add_data(toy)
-    monkeypatch.setenv(access.SHARED_VARIABLE, "http://127.0.0.1:1")
+    monkeypatch.setattr(access.ROOM, "is_open", True)
     gone, back = access.visitors("gone"), access.visitors("back")
     for workspace in (owner, gone, back):
         workspace.add_data(toy)
@@ -134,7 +134,7 @@ def test_only_visitors_of_a_shared_app_expire(monkeypatch, toy, home):
         return [len(workspace.datasets()) for workspace in (owner, private, gone, back)]
 
     with monkeypatch.context() as unshared:
-        unshared.delenv(access.SHARED_VARIABLE)
+        unshared.setattr(access.ROOM, "is_open", False)
         assert kept() == [1, 1, 1, 1]
     assert kept() == [1, 1, 0, 1]
 
@@ -154,6 +154,17 @@ def test_the_cache_is_reused_until_its_sources_change(ready_home, monkeypatch, t
     with (tmp_path / "assets/surnames/Thai.txt").open("a") as file:
         file.write("Another\n")
     assert builtin._fingerprint.__wrapped__() != builtin._fingerprint()
+
+
+def test_another_versions_cache_stays_until_it_is_long_unused(ready_home, monkeypatch):
+    used = builtin.builtin_run()
+    unused = shutil.copytree(used.folder.parents[1], ready_home / "ready/unused")
+    for path in (used.folder.parents[1], unused):
+        os.utime(path, (0, 0))
+    builtin.builtin_run()
+    monkeypatch.setattr(builtin, "_fingerprint", lambda: "another-version")
+    assert builtin.builtin_run() != used
+    assert (used.folder.exists(), unused.exists()) == (True, False)
 
 
 def test_two_first_launches_at_once_share_one_model(home):

@@ -1,0 +1,1 @@
+"""What surrounds the pages: launching, cookies and hosting."""
