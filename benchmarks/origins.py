@@ -7,8 +7,8 @@ import pandas as pd
 from benchmarks.harness import BOOK, DATA, Row
 from nameclf import Classifier, Dataset, load_dataset
 from nameclf.analysis.scores import per_class
-from nameclf.data.places import origins as known_origins
-from nameclf.data.world import OWN
+from nameclf.data.builtin.places import origins as known_origins
+from nameclf.data.builtin.world import OWN
 
 
 def origins() -> Iterator[Row | str]:

@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import BOOK, NANA, Row, apart, race, timed
 from nameclf.home import home
-from tests.app.browsing import HEADINGS, LAUNCH, Server, person
+from tests.browsing import HEADINGS, LAUNCH, Server, person
 from tests.helpers import command
 
 BARE = (

@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks.harness import Row, race
 from benchmarks.pages import DRAWN, NAMES, bare_server, chromium
 from nameclf.home import home
-from tests.app.browsing import APP, SHARE, Server, person
+from tests.browsing import APP, SHARE, Server, person
 
 VISITORS, TRAINERS = 20, 2
 PAUSE = 8  # seconds between one visitor's names

@@ -15,16 +15,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from nameclf import modelfile, ranking
 from nameclf.analysis.explain import Explanation, explain
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
 from nameclf.errors import ModelFileError, NameclfError, SettingError
 from nameclf.home import write_atomically
-from nameclf.model import Model
+from nameclf.model import modelfile, ranking
+from nameclf.model.blend import Model
+from nameclf.model.history import History, Observer
 from nameclf.settings import RULES, known
 from nameclf.training.fit import fit_model
-from nameclf.training.history import History, Observer
 from nameclf.training.inputs import as_texts, prepare
 from nameclf.training.presets import Shape, resolve
 

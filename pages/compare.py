@@ -1,19 +1,22 @@
-from nameclf.ui import comparing, run_list
 from nameclf.ui import session as sessions
-from nameclf.ui.widgets import heading, lazy_tabs, next_step
+from nameclf.ui.compare import head_to_head, runs
+from nameclf.ui.compare.curves import shared_curves
+from nameclf.ui.compare.manage import manage
+from nameclf.ui.compare.presets import queue_presets
+from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
 from nameclf.workspace.jobs import QUEUE
 
 session = sessions.current()
 QUEUE.warm()
 
 heading("Which model should I use?")
-run_list.queue_presets(session)
-run_list.shared_curves(session)
+queue_presets(session)
+shared_curves(session)
 lazy_tabs(
     {
-        "Runs": lambda: run_list.run_tables(session),
-        "Head to head": lambda: comparing.head_to_head(session),
-        "Rename, delete, download": lambda: run_list.manage(session),
+        "Runs": lambda: runs.run_tables(session),
+        "Head to head": lambda: head_to_head.head_to_head(session),
+        "Rename, delete, download": lambda: manage(session),
     },
     "compare_tab",
 )

@@ -1,12 +1,15 @@
 import streamlit as st
 
-from nameclf.ui import comparing, editing, monitor
 from nameclf.ui import session as sessions
-from nameclf.ui.exploring import Explorer
-from nameclf.ui.label_check import label_check
-from nameclf.ui.replay import replay
-from nameclf.ui.text import literal
-from nameclf.ui.widgets import heading, lazy_tabs, next_step
+from nameclf.ui.components import versions
+from nameclf.ui.components.classes import edit_classes
+from nameclf.ui.components.markup import literal
+from nameclf.ui.components.training import start
+from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
+from nameclf.ui.errors.explorer import Explorer
+from nameclf.ui.errors.label_check import label_check
+from nameclf.ui.errors.replay import replay
+from nameclf.ui.errors.retraining import what_retraining_changed
 from nameclf.workspace import results
 
 session = sessions.current()
@@ -24,19 +27,17 @@ latest = session.latest_version(trained_on)
 
 def retrain() -> None:
     request = run.request
-    monitor.start(
-        session, latest, request["model"], request["seed"], request["settings"], parent=run.id
-    )
+    start(session, latest, request["model"], request["seed"], request["settings"], parent=run.id)
     st.rerun()
 
 
-editing.changes_made(session, latest, len(trained_on.record["changes"]), retrain)
+versions.changes_made(session, latest, len(trained_on.record["changes"]), retrain)
 if session.pending and session.pending.state == "failed" and session.pending.parent == run.id:
     st.error(
         f"{literal(session.pending.name)} has no model. {literal((session.pending.result or {})['error'])}"
     )
 if parent := session.runs.get(run.parent or ""):
-    comparing.what_retraining_changed(parent, run)
+    what_retraining_changed(parent, run)
 
 splits = results.splits(run)[::-1]
 split = st.segmented_control(
@@ -67,7 +68,7 @@ lazy_tabs(
         "Map": explorer.landscape,
         "Replay": lambda: replay(run),
         "Label check": lambda: label_check(session, run),
-        "Merge classes": lambda: editing.edit_classes(session, latest),
+        "Merge classes": lambda: edit_classes(session, latest),
     },
     "errors_tab",
 )

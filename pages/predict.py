@@ -1,8 +1,9 @@
 import streamlit as st
 
 from nameclf.ui import session
-from nameclf.ui.predicting import many_texts, one_text
-from nameclf.ui.widgets import heading, lazy_tabs, next_step
+from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
+from nameclf.ui.predict.many_names import many_texts
+from nameclf.ui.predict.one_name import one_text
 
 run = session.current().run
 is_prose = run.classifier().trained.is_prose

@@ -1,10 +1,11 @@
 import streamlit as st
 
-from nameclf.ui import monitor
 from nameclf.ui import session as sessions
-from nameclf.ui.settings_form import SettingsForm
-from nameclf.ui.text import literal, problems
-from nameclf.ui.widgets import heading
+from nameclf.ui.components.markup import literal, problems
+from nameclf.ui.components.training import start
+from nameclf.ui.components.widgets import heading
+from nameclf.ui.train import monitor
+from nameclf.ui.train.settings_form import SettingsForm
 from nameclf.workspace.jobs import QUEUE
 
 session = sessions.current()
@@ -20,7 +21,7 @@ with problems():
     clicked = form.row.button("Train", type="primary", icon=":material/play_arrow:", key="train")
     form.plans()
     if clicked:
-        monitor.wait_a_moment(monitor.start(session, data, form.model, form.seed, form.changes))
+        monitor.wait_a_moment(start(session, data, form.model, form.seed, form.changes))
         st.rerun()
 
 monitor.watch(session)

@@ -9,7 +9,7 @@ from scipy.stats import binomtest, norm
 
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
-from nameclf.data.table import unique_headers
+from nameclf.text.titles import unique_headers
 
 
 def rows_identity(data: Dataset) -> str:

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nameclf.data.dataset import Dataset
-from nameclf.data.table import unique_headers
 from nameclf.errors import DataError
-from nameclf.ranking import percent
+from nameclf.text.titles import unique_headers
+from nameclf.wording import percent
 
 if TYPE_CHECKING:
-    from nameclf.model import Model
+    from nameclf.model.blend import Model
 
 Mask = NDArray[np.bool_]
 

@@ -9,7 +9,7 @@ import pandas as pd
 from nameclf.classifier import Classifier
 from nameclf.data.dataset import Dataset
 from nameclf.errors import DataError
-from nameclf.training.history import Progress
+from nameclf.model.history import Progress
 
 _LARGE = 100_000  # rows; three folds then leave plenty to train on
 

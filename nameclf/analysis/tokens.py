@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from nameclf.features import outline
 from nameclf.features.encoded import NOTHING, UNKNOWN, Encoded
-from nameclf.model import Member, Model
+from nameclf.model.blend import Member, Model
 from nameclf.networks import Blueprint, Network, build
 from nameclf.networks.inference import infer
 from nameclf.training.fit import member_generators

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nameclf.charts.style import translucent
-from nameclf.data.places import place_of
+from nameclf.data.builtin.places import place_of
 from nameclf.home import ASSETS
-from nameclf.ranking import percent
+from nameclf.wording import percent
 
 Points = NDArray[np.int64]  # (points, 2), in tenths of a degree, right and down
 _FAINTEST = 0.03

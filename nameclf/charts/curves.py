@@ -16,7 +16,7 @@ from nameclf.charts.style import (
     title,
     translucent,
 )
-from nameclf.training.history import History
+from nameclf.model.history import History
 
 _MOST_POINTS = 400
 

@@ -13,7 +13,7 @@ from nameclf.analysis.slices import slice_table, weak_slices
 from nameclf.charts.confidence import reliability_diagram
 from nameclf.charts.curves import learning_curve
 from nameclf.charts.matrix import confusion_matrix
-from nameclf.model import Model
+from nameclf.model.blend import Model
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1f2a30; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }

@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from nameclf.data.places import place_of
+from nameclf.data.builtin.places import place_of
 
 Trace = dict[str, Any]
 

@@ -1,14 +1,14 @@
 """Files to a Dataset: read, clean, split and audit; and the built-in sets."""
 
-from nameclf.data.columns import Proposal, propose_columns
 from nameclf.data.dataset import Dataset
 from nameclf.data.export import to_csv
-from nameclf.data.files import Upload
-from nameclf.data.labelling import to_dataset
 from nameclf.data.loading import BUILT_IN, load_dataset, read_names
-from nameclf.data.reader import Source, read_table
-from nameclf.data.surnames import SURNAME_POSITIONS
-from nameclf.data.table import ChoiceNeeded, Table
+from nameclf.data.read.files import Upload
+from nameclf.data.read.pipeline import Source, read_table
+from nameclf.data.read.roles import Proposal, propose_columns
+from nameclf.data.read.rows import to_dataset
+from nameclf.data.read.table import ChoiceNeeded, Table
+from nameclf.text.surnames import SURNAME_POSITIONS
 
 __all__ = [
     "BUILT_IN",

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from nameclf.data.skipped import skipped_rows
 from nameclf.data.split import THREE_WAY, VALIDATION_ONLY, assign_splits
-from nameclf.data.table import skipped_rows, unique_headers
-from nameclf.text import is_prose, normalize
+from nameclf.text.prose import is_prose
+from nameclf.text.spelling import normalize
+from nameclf.text.titles import unique_headers
 
 
 @dataclass(frozen=True, eq=False)

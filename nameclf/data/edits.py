@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from nameclf.data import limits
+from nameclf.data.cleaning import SPACES, clean_texts
 from nameclf.data.dataset import Dataset
-from nameclf.data.surnames import SPACES, clean_texts
-from nameclf.data.table import counted, listed
 from nameclf.errors import DataError
-from nameclf.text import label_key, normalize
+from nameclf.text.spelling import normalize
+from nameclf.text.titles import label_key
+from nameclf.wording import counted, listed
 
 _OUTSIDE_BRACKETS = r"(?![^(]*\))"
 

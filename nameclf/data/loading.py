@@ -7,14 +7,15 @@ from typing import Literal
 
 import pandas as pd
 
-from nameclf.data.columns import propose_columns
+from nameclf.data.cleaning import clean_texts
 from nameclf.data.dataset import Dataset
-from nameclf.data.labelling import to_dataset
-from nameclf.data.layout import TOO_MANY_CELLS
-from nameclf.data.reader import Reader, Source, read_table
-from nameclf.data.surnames import clean_texts
-from nameclf.data.table import ChoiceNeeded, Column, Table, no_rows
+from nameclf.data.read.header import TOO_MANY_CELLS
+from nameclf.data.read.pipeline import Reader, Source, read_table
+from nameclf.data.read.roles import propose_columns
+from nameclf.data.read.rows import to_dataset
+from nameclf.data.read.table import ChoiceNeeded, Table, no_rows
 from nameclf.errors import DataError
+from nameclf.text.titles import Column
 
 BUILT_IN = ("world", "sentences", "newsgroups", "classic")
 
@@ -34,7 +35,7 @@ def load_dataset(
 ) -> Dataset:
     """Read a file, a folder, uploads or a DataFrame, or name a built-in set with a string."""
     if isinstance(source, str) and source in BUILT_IN:
-        return getattr(import_module(f"nameclf.data.{source}"), source)()
+        return getattr(import_module(f"nameclf.data.builtin.{source}"), source)()
     header = _implied(header, text_column, label_column, split_column, weight_column)
     return to_dataset(
         read_table(source, sheet=sheet, header=header),

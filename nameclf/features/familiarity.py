@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nameclf.text import chunks, fingerprints, letters
+from nameclf.text.spelling import chunks, fingerprints, letters
 
 BLANK = "the input is blank"
 NO_LETTERS = "there are no letters in it"

@@ -12,7 +12,7 @@ from nameclf.features.encoded import NOTHING, UNKNOWN, Encoded, Ids, renumber, t
 from nameclf.features.ngrams import Vocabulary, hashed
 from nameclf.features.units import EDGE, Alphabet, Units
 from nameclf.settings import Settings
-from nameclf.text import chunks
+from nameclf.text.spelling import chunks
 from nameclf.threads import side_by_side
 
 

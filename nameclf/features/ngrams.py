@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nameclf.features.encoded import NOTHING, UNKNOWN, Ids, blocks
 from nameclf.features.units import EDGE, FIRST_UNIT, Units
 from nameclf.settings import Settings
-from nameclf.text import mixed
+from nameclf.text.spelling import mixed
 from nameclf.threads import side_by_side
 
 Keys = NDArray[np.int64]

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from nameclf.features.encoded import NOTHING, UNKNOWN, Ids, renumber, tally
 from nameclf.settings import Settings
-from nameclf.text import BOUNDARY, Letters, Spelling, chunks, letters, rewrite_codes
+from nameclf.text.spelling import BOUNDARY, Letters, Spelling, chunks, letters, rewrite_codes
 from nameclf.threads import side_by_side
 
 EDGE = 2  # the unit between one text and the next

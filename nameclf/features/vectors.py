@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from nameclf.errors import DataError
 from nameclf.features.encoded import UNKNOWN, Encoded
 from nameclf.features.featurizer import Featurizer
-from nameclf.text import normalize
+from nameclf.text.spelling import normalize
 
 Parser = Callable[[bytes], NDArray[np.float32]]
 _WIDEST = 4096

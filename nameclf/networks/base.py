@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from nameclf.errors import SettingError
 from nameclf.features.encoded import Encoded
-from nameclf.networks.table import Table
+from nameclf.networks.table import TokenTable
 from nameclf.settings import Settings
 
 MOST_WEIGHTS = 200_000_000  # in one layer
@@ -25,7 +25,7 @@ class Blueprint:
     vectors: NDArray[np.float32] | None = None
     blank: bool = False  # saved weights will replace the initial ones
 
-    def table(self, width: int, spread: float) -> Table:
+    def table(self, width: int, spread: float) -> TokenTable:
         """`width` random numbers per token; the pretrained ones if given; one-hot for width 0."""
         if self.vectors is not None:
             weight, learns = torch.tensor(self.vectors), not self.settings.freeze_vectors
@@ -34,7 +34,7 @@ class Blueprint:
         else:
             _check_size(self.features**2)
             weight, learns = torch.eye(self.features), False
-        return Table(weight, self.settings.token_dropout, self.rng).requires_grad_(learns)
+        return TokenTable(weight, self.settings.token_dropout, self.rng).requires_grad_(learns)
 
     def layer(
         self, kind: type[nn.Module], *sizes: int, fan_in: int = 0, **options: object
@@ -65,7 +65,7 @@ def _check_size(weights: int) -> None:
 class Network(nn.Module):
     """Tokens in, a score per class out. A text's scores never depend on the rest of its batch."""
 
-    table: Table
+    table: TokenTable
     head: nn.Module
 
     def __init__(self, plan: Blueprint) -> None:

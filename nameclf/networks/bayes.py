@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from nameclf.features.encoded import NOTHING, Encoded
 from nameclf.networks.base import Blueprint, Network
-from nameclf.networks.table import Table, norms
+from nameclf.networks.table import TokenTable, norms
 
 _RARITY = 0.2
 _USUAL_SIGHTINGS = 100
@@ -21,7 +21,7 @@ class Bayes(Network):
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
-        self.table = Table(plan.uniform((plan.features, plan.classes), 0), 0, plan.rng)
+        self.table = TokenTable(plan.uniform((plan.features, plan.classes), 0), 0, plan.rng)
         self.bias = nn.Parameter(torch.zeros(plan.classes))
         self.sightings = nn.Parameter(torch.zeros(plan.features))
         self.requires_grad_(False)

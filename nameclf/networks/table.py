@@ -55,7 +55,7 @@ class _BagSum(torch.autograd.Function):
         return sparse, None, None, None
 
 
-class Table(nn.Module):
+class TokenTable(nn.Module):
     def __init__(self, weight: Tensor, token_dropout: float, rng: np.random.Generator) -> None:
         super().__init__()
         weight[[NOTHING, UNKNOWN]] = 0

@@ -1,1 +1,1 @@
-"""Settings, presets, the one training loop and the history it writes."""
+"""Presets, the one training loop, and calibration."""

@@ -14,21 +14,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from nameclf.data.table import unique_headers
 from nameclf.errors import SettingError
 from nameclf.features.encoded import UNKNOWN, Encoded
 from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
 from nameclf.features.vectors import load_vectors
-from nameclf.model import Member, Model
+from nameclf.model.blend import Member, Model
+from nameclf.model.history import History, Observer, Progress
 from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings
-from nameclf.text import is_prose
+from nameclf.text.prose import is_prose
+from nameclf.text.titles import unique_headers
 from nameclf.threads import side_by_side, torch_threads
 from nameclf.training.calibration import blend_weights
 from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples
-from nameclf.training.history import History, Observer, Progress
 from nameclf.training.loop import Split, run_loop
 
 _MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by

@@ -11,7 +11,7 @@ from nameclf.data import limits
 from nameclf.data.dataset import Dataset
 from nameclf.data.split import VALIDATION_ONLY, assign_splits
 from nameclf.errors import DataError
-from nameclf.text import normalize
+from nameclf.text.spelling import normalize
 from nameclf.training.examples import Examples
 
 Labelled = tuple[list[str], pd.Series, NDArray[np.float32]]

@@ -11,13 +11,13 @@ from torch import Tensor
 
 from nameclf.errors import TrainingError
 from nameclf.features.encoded import Encoded
+from nameclf.model.history import Ending, Epoch, History
 from nameclf.networks import Network
 from nameclf.networks.bayes import Bayes
 from nameclf.networks.inference import infer
 from nameclf.settings import Settings
 from nameclf.training.calibration import blend_weights
 from nameclf.training.examples import Rows, batches, sample
-from nameclf.training.history import Ending, Epoch, History
 from nameclf.training.losses import LOSSES, cross_entropy
 from nameclf.training.optimizer import Optimizer
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from nameclf.errors import SettingError
 from nameclf.settings import Settings, checked
-from nameclf.text import is_prose, usual_words
+from nameclf.text.prose import is_prose, usual_words
 
 Values = dict[str, Any]
 

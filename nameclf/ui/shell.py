@@ -8,16 +8,17 @@ from streamlit.navigation.page import StreamlitPage
 
 from nameclf.home import ASSETS, page_file
 from nameclf.ui import session as sessions
-from nameclf.ui.room import workspace_menu
+from nameclf.ui.components.elements import BROWSER
+from nameclf.ui.components.markup import distinct_titles, problems
 from nameclf.ui.session import Session
 from nameclf.ui.startup import STARTUP
-from nameclf.ui.text import distinct_titles, problems
+from nameclf.ui.workspace_menu import workspace_menu
 from nameclf.workspace.runs import Run
 
 
 def run_page(page: StreamlitPage) -> None:
     st.set_page_config(page_title=f"{page.title} · nameclf")
-    st.html(ASSETS / "style.css")
+    st.html(BROWSER / "style.css")
     with problems():
         bar = st.empty()
         with bar.container():
@@ -27,7 +28,9 @@ def run_page(page: StreamlitPage) -> None:
             _bar(session, page.title)
         page.run()
     # Last, since it is an element of the page and would leave a gap above the others.
-    scripts = "".join((ASSETS / name).read_text("utf-8") for name in ("steady.js", "focus.js"))
+    scripts = "".join(
+        path.read_text("utf-8") for path in (ASSETS / "steady.js", BROWSER / "focus.js")
+    )
     st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
 
 

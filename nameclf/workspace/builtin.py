@@ -28,14 +28,14 @@ SETTINGS = {
 
 _KEPT_UNUSED = 90 * 86400  # seconds
 _PACKAGE = Path(__file__).parents[1]
-_MAKERS = ("data/world", "features", "networks", "training")
+_MAKERS = ("data/builtin/world", "text", "features", "networks", "training")
 
 
 @cache
 def _fingerprint() -> str:
     """Changes with the lists, the settings, or the code that turns them into a model."""
     files = [ASSETS / "origins.csv", *sorted((ASSETS / "surnames").glob("*.txt")), Path(__file__)]
-    files += [_PACKAGE / name for name in ("text.py", "settings.py", "data/split.py")]
+    files += [_PACKAGE / name for name in ("settings.py", "data/split.py")]
     files += [path for name in _MAKERS for path in sorted((_PACKAGE / name).glob("*.py"))]
     digest = hashlib.sha256(f"{version('faker')} {version('mimesis')}".encode())
     for path in files:
@@ -70,7 +70,7 @@ def _intact(workspace: Workspace) -> Run | None:
 
 
 def _train(workspace: Workspace, watch: Callable[[float], object]) -> Run:
-    from nameclf.data.world import world
+    from nameclf.data.builtin.world import world
 
     watch(0)
     for cached in workspace.root.parent.glob("*/"):  # other installed versions keep theirs here

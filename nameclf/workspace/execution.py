@@ -13,8 +13,8 @@ from nameclf.classifier import Classifier
 from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, TrainingError
 from nameclf.home import write_atomically
+from nameclf.model.history import Progress
 from nameclf.training.devices import needing_memory
-from nameclf.training.history import Progress
 from nameclf.workspace.runs import MODEL, REPLAY, Run
 
 _REPORT_EVERY = 0.25  # seconds

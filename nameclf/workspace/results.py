@@ -152,3 +152,12 @@ def remarks(run: Run, split: str) -> list[str]:
             "compared with those on the original data, and may flatter the model."
         )
     return said
+
+
+def shared_rows(first: Run, second: Run, prefer: str) -> tuple[Comparison, str] | None:
+    """On the preferred split if both runs have it. Rows that either trained on are never used."""
+    common = [split for split in splits(second) if split != "train" and split in splits(first)]
+    for split in sorted(common, key=lambda split: split != prefer):
+        if compared := comparison(first, second, split):
+            return compared, split
+    return None

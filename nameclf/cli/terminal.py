@@ -1,0 +1,170 @@
+"""How the command line's results look. Users' text is printed as it is, less control characters."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from nameclf.data import Dataset
+
+
+if TYPE_CHECKING:
+    from nameclf.analysis.predictions import Predictions
+    from nameclf.data import Dataset
+    from nameclf.data.audit import Audit
+
+_MOST_ROWS = 20
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+def _plain(value: object) -> str:
+    return _CONTROLS.sub(" ", str(value))
+
+
+def _console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def _say(text: str = "", style: str = "") -> None:
+    _console().print(_plain(text), style=style, soft_wrap=True)
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> None:
+    table = Table(box=None, pad_edge=False)
+    for place, header in enumerate(headers):
+        table.add_column(header, justify="left" if place < text_columns else "right")
+    for row in rows:
+        table.add_row(*map(_plain, row))
+    _say()
+    _console().print(table)
+
+
+def complain(message: str) -> None:
+    print(f"nameclf: {_plain(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[float], None]]:
+    """A bar on standard error, which appears with the first report and only in a terminal."""
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(title, total=1)
+
+    def watch(fraction: float) -> None:
+        if bar.console.is_terminal:
+            bar.start()
+            bar.update(task, completed=fraction)
+
+    try:
+        yield watch
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def show_skipped(data: Dataset) -> None:
+    if len(data.skipped):
+        complain(
+            f"Rows skipped: {len(data.skipped):,}. `nameclf inspect` lists them with the reasons."
+        )
+
+
+def show_inspection(data: Dataset, audit: Audit) -> None:
+    _say(f"{data.name}: {len(data):,} rows, {len(data.class_counts):,} classes", "bold")
+    _say(f"Text: {data.text_column}. Label: {data.label_column}.")
+    for note in data.notes:
+        _say(note)
+    profile = audit.profile
+    lengths = data.rows["text"].str.len()
+    _say(
+        f"Length: {lengths.min():,} to {lengths.max():,} characters, median {lengths.median():,.0f}."
+    )
+    _say(f"Scripts: {', '.join(profile.scripts['script']) or 'none'}.")
+    _say(f"Commonest characters: {' '.join(profile.characters['character'].head(20))}")
+    _table(list(profile.classes), profile.classes.itertuples(index=False))
+    if len(data.skipped):
+        _say()
+        _say(f"Rows skipped: {len(data.skipped):,}", "bold")
+        _table(list(data.skipped), data.skipped.head(_MOST_ROWS).itertuples(index=False), 3)
+        if len(data.skipped) > _MOST_ROWS:
+            _say("--json lists them all.")
+    for finding in audit.findings:
+        _say()
+        _say(f"{finding.severity.title()}: {finding.title}", "bold")
+        _say(finding.detail)
+        rows = data.rows.loc[finding.rows[:3]]
+        examples = (f"line {r.line}, {r.text[:40]} ({r.label})" for r in rows.itertuples())
+        _say("For instance: " + "; ".join(examples), "dim")
+    if not audit.findings:
+        _say()
+        _say("The audit found nothing wrong.")
+
+
+def _show_scores(scores: Mapping[str, Any]) -> None:
+    from nameclf.analysis.scores import TITLES, shown
+
+    rows = [
+        (
+            TITLES[name],
+            *(shown(name, v) for v in (scores[name], *interval)),
+        )
+        for name, interval in scores["intervals"].items()
+    ]
+    _table(
+        ["", "score", "95% from", "to"],
+        [*rows, ("Always the commonest class", f"{scores['baseline']:.1%}")],
+    )
+
+
+def show_training(name: str, result: Mapping[str, Any], out: Path | None) -> None:
+    _say(f"Trained {name} in {result['seconds']:.1f} s.", "bold")
+    for note in result["notes"]:
+        _say(note)
+    if result["scores"]:
+        _say(f"Scores on {result['scores']['rows']:,} test rows:")
+        _show_scores(result["scores"])
+    else:
+        _say("There are no test rows to score it on.")
+    _say()
+    _say(
+        f"Saved to {out}."
+        if out
+        else "It is in your workspace: `nameclf app` shows it, and --out saves a file."
+    )
+
+
+def show_evaluation(
+    scores: Mapping[str, Any],
+    predictions: Predictions,
+    test_only: bool,
+    matched: Mapping[str, str],
+    unknown: Mapping[str, int],
+) -> None:
+    from nameclf.analysis.scores import per_class
+
+    _say(f"Scores on {scores['rows']:,} {'test rows' if test_only else 'rows'}", "bold")
+    if seen := scores["rows"] - scores["unseen_rows"]:
+        _say(f"The model was trained on {seen:,} of them.")
+    if matched:
+        _say("Matched: " + ", ".join(f"{label} as {match}" for label, match in matched.items()))
+    if unknown:
+        left_out = ", ".join(f"{label} ({rows:,})" for label, rows in unknown.items())
+        _say(f"Left out, since the model has no such class (see --map): {left_out}")
+    _show_scores(scores)
+    classes = per_class(predictions).query("rows > 0")
+    rows = (
+        (label, count, *("-" if share != share else f"{share:.1%}" for share in shares))
+        for label, count, *shares in classes.itertuples(index=False)
+    )
+    _table(list(classes), rows)
+
+
+def print_json(**values: Any) -> None:
+    print(json.dumps(values))

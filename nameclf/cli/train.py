@@ -1,0 +1,91 @@
+"""`nameclf train`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from nameclf.cli import terminal
+from nameclf.errors import NameclfError
+
+if TYPE_CHECKING:
+    pass
+from nameclf.cli.options import (
+    Data,
+    Header,
+    Json,
+    LabelColumn,
+    Sheet,
+    SplitColumn,
+    Surname,
+    TextColumn,
+    WeightColumn,
+    check_destination,
+    expanded,
+    load,
+    pairs,
+)
+from nameclf.cli.terminal import print_json
+
+
+def train(
+    data: Data,
+    model: Annotated[
+        str, Option(description="mlp, rnn, linear, cnn, embedding, ensemble or textbook-*.")
+    ] = "mlp",
+    seed: Annotated[
+        int, Option(ge=0, le=2**32 - 1, description="The same seed gives the same model.")
+    ] = 0,
+    vectors: Annotated[
+        Path | None, Option(description="Pretrained GloVe, word2vec or fastText vectors.")
+    ] = None,
+    out: Annotated[Path | None, Option(description="Also save the model to this file.")] = None,
+    changes: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", description="Change a setting; repeat for more."),
+    ] = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    split_column: SplitColumn = None,
+    weight_column: WeightColumn = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    surname: Surname = None,
+    as_json: Json = False,
+) -> None:
+    """Train a model. The run also appears in the app. Ctrl-C keeps the best model so far."""
+    from nameclf.settings import parsed
+    from nameclf.training.presets import preset
+    from nameclf.workspace.runs import Run
+    from nameclf.workspace.store import Workspace
+
+    preset(model)
+    settings = {name: parsed(name, value) for name, value in pairs(changes, "--set").items()}
+    if vectors:
+        settings["vectors"] = str(vectors.absolute())
+    if out:
+        check_destination(out, [*expanded(data), str(vectors)])
+    dataset = load(
+        data, text_column, label_column, split_column, weight_column, sheet, header, surname
+    )
+    terminal.show_skipped(dataset)
+    from nameclf.workspace.execution import execute
+
+    workspace = Workspace.owners()
+    run, claim = workspace.add_run(workspace.add_data(dataset), model, seed, settings)
+    try:
+        with terminal.progress(f"Training {model}") as watch:
+            classifier = execute(run, dataset, watch)
+    except NameclfError:
+        run.delete()  # the message below says all that there is to keep
+        raise
+    finally:
+        claim.release()
+    if out:
+        classifier.save(out)
+    result = Run(run.folder).result or {}
+    if not as_json:
+        return terminal.show_training(run.name, result, out)
+    return print_json(
+        model=model, seconds=result["seconds"], test=result["scores"], notes=result["notes"]
+    )

@@ -1,0 +1,1 @@
+"""The ready-made sets, and the origins and places behind them."""

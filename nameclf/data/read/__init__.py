@@ -1,0 +1,1 @@
+"""From bytes to a Dataset. `pipeline` shows the stages in order."""

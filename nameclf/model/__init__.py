@@ -1,0 +1,1 @@
+"""A trained blend of networks: its history, its answers and its file."""

@@ -1,0 +1,126 @@
+"""A trained model: one network or a blend of several, with all that it needs to answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from nameclf.features.encoded import UNKNOWN
+from nameclf.features.familiarity import Familiarity
+from nameclf.features.featurizer import Featurizer
+from nameclf.model.history import History
+from nameclf.networks import Network
+from nameclf.networks.inference import infer
+from nameclf.text.spelling import chunks
+from nameclf.threads import side_by_side, torch_threads
+
+Probabilities = NDArray[np.float32]
+NO_KNOWN_WORDS = "the model did not meet these words in training"
+
+
+@dataclass(frozen=True)
+class Member:
+    featurizer: Featurizer
+    network: Network
+    history: History
+    weight: float = 1.0  # of its scores in the blend; for a lone member, 1 / temperature
+
+
+@dataclass(frozen=True)
+class Top:
+    """The best few classes of many texts."""
+
+    classes: NDArray[np.int64]  # (texts, k)
+    probabilities: Probabilities  # (texts, k)
+    refusals: dict[int, str]  # by position, why a text gets no answer
+
+
+@dataclass(frozen=True)
+class Model:
+    classes: list[Any]
+    members: list[Member]
+    familiarity: Familiarity
+    class_shares: list[float]  # in the training rows
+    calibrated: bool
+    is_prose: bool
+    evenness: float  # 0 expects classes as often as in the data; 1 expects all equally often
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def trained_evenness(self) -> float:
+        return float(self.members[0].network.settings.balance != "none")
+
+    @property
+    def reads_words(self) -> bool:
+        return all(member.featurizer.alphabet.by_word for member in self.members)
+
+    def prior_shift(self, start: float, end: float) -> Probabilities:
+        """What to add to log-probabilities to go from one evenness to another."""
+        return ((start - end) * np.log(self.class_shares)).astype(np.float32)
+
+    def probabilities(self, texts: Sequence[str]) -> Probabilities:
+        return self._by_chunk(lambda chunk: self._answer(chunk)[0], texts, len(self.classes))
+
+    def representation(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """(texts, width): what the members' last layers see, each scaled to length one."""
+
+        def represent(chunk: Sequence[str]) -> Tensor:
+            parts = [
+                infer(m.network, m.featurizer.encode(chunk), m.network.represent)
+                for m in self.members
+            ]
+            return torch.cat([torch.nn.functional.normalize(part) for part in parts], dim=1)
+
+        return self._by_chunk(represent, texts, 0)
+
+    def top(self, texts: Sequence[str], k: int) -> Top:
+        k = min(k, len(self.classes))
+        classes, probabilities = (
+            np.empty((len(texts), k), np.int64),
+            np.empty((len(texts), k), np.float32),
+        )
+        refusals: dict[int, str] = {}
+
+        def rank(job: tuple[int, Sequence[str]]) -> None:
+            start, chunk = job
+            everything, wordless = self._answer(chunk)
+            rows = slice(start, start + len(chunk))
+            probabilities[rows], classes[rows] = (part.numpy() for part in everything.topk(k))
+            reasons = dict.fromkeys(wordless, NO_KNOWN_WORDS) | self.familiarity.refusals(chunk)
+            refusals.update((start + row, reason) for row, reason in reasons.items())
+
+        parts = list(chunks(texts))
+        with torch_threads(1):
+            side_by_side(
+                rank, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False))
+            )
+        return Top(classes, probabilities, refusals)
+
+    def _answer(self, texts: Sequence[str]) -> tuple[Tensor, list[int]]:
+        """Probabilities, and the rows in which a model of words knows none."""
+        scores = torch.from_numpy(self.prior_shift(self.trained_evenness, self.evenness))
+        known = np.full(len(texts), not self.reads_words)
+        for member in self.members:
+            encoded = member.featurizer.encode(texts)
+            scores = scores.add(infer(member.network, encoded), alpha=member.weight)
+            if self.reads_words:
+                known |= (
+                    np.diff(
+                        np.flatnonzero(encoded.ids.max(1) > UNKNOWN).searchsorted(encoded.offsets)
+                    )
+                    > 0
+                )
+        return scores.softmax(1), np.flatnonzero(~known).tolist()
+
+    @staticmethod
+    def _by_chunk(
+        work: Callable[[Sequence[str]], Tensor], texts: Sequence[str], width: int
+    ) -> NDArray[np.float32]:
+        with torch_threads(1):
+            parts = side_by_side(work, list(chunks(texts)))
+        return torch.cat(parts).numpy() if parts else np.empty((0, width), np.float32)

@@ -1,0 +1,159 @@
+"""A model as one safetensors file: arrays, one of which holds a JSON description.
+
+Nothing in a file is ever run. docs/formats.md describes the layout.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+import torch
+from safetensors import SafetensorError
+
+from nameclf.errors import ModelFileError
+from nameclf.features.familiarity import Familiarity
+from nameclf.features.featurizer import Featurizer
+from nameclf.model.blend import Member, Model
+from nameclf.model.history import History
+from nameclf.networks import Blueprint, build
+from nameclf.settings import Settings, checked
+
+VERSION = 1
+LARGEST = 1 << 30
+Card = dict[str, Any]  # how the model was asked for: its preset, seed and chosen settings
+
+_FACTS = ("classes", "class_shares", "calibrated", "is_prose", "evenness", "notes")
+
+
+def dumps(model: Model, card: Card) -> bytes:
+    arrays: dict[str, np.ndarray] = {"names": model.familiarity.names}
+    members = []
+    for number, member in enumerate(model.members):
+        weights = {name: value.numpy() for name, value in member.network.state_dict().items()}
+        arrays |= {f"{number}.network.{name}": value for name, value in weights.items()}
+        arrays |= {
+            f"{number}.features.{n}": value for n, value in member.featurizer.arrays().items()
+        }
+        members.append(
+            {
+                "settings": _without_folders(asdict(member.network.settings)),
+                "units": member.featurizer.alphabet.units,
+                "weight": member.weight,
+                "history": member.history.to_json(),
+            }
+        )
+    description = {name: getattr(model, name) for name in _FACTS} | {
+        "card": card | {"settings": _without_folders(card["settings"])},
+        "characters": model.familiarity.characters,
+        "members": members,
+    }
+    arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
+    header = {"format": "nameclf", "version": str(VERSION), "sha256": _digest(arrays)}
+    return safetensors.numpy.save(arrays, header)
+
+
+def check_size(size: int, name: str) -> None:
+    if size > LARGEST:
+        raise ModelFileError(f"{name} is too large: a model file may be up to 1 GB.")
+
+
+def loads(content: bytes, name: str) -> tuple[Model, Card]:
+    check_size(len(content), name)
+    digest = _checked_header(content, name)["sha256"]
+    try:
+        arrays = safetensors.numpy.load(content)
+    except (SafetensorError, KeyError, TypeError) as error:
+        raise ModelFileError(f"{name} is cut short or damaged.") from error
+    if _digest(arrays) != digest:
+        raise ModelFileError(f"{name} is damaged: its contents don't match its checksum.")
+    try:
+        description = json.loads(arrays["description"].tobytes())
+        classes = len(description["classes"])
+        model = Model(
+            members=[
+                _member(member, _under(f"{number}.", arrays), classes)
+                for number, member in enumerate(description["members"])
+            ],
+            familiarity=Familiarity(arrays["names"], description["characters"]),
+            **{fact: description[fact] for fact in _FACTS},
+        )
+        answer = model.probabilities([model.familiarity.characters])
+        if answer.shape != (1, classes) or not all(
+            np.isfinite(a).all() for a in (answer, *arrays.values())
+        ):
+            raise ValueError("it does not give a number for each class")
+        card = description["card"]
+        chosen = {setting: checked(setting, value) for setting, value in card["settings"].items()}
+        return model, {
+            "model": str(card["model"]),
+            "seed": abs(int(card["seed"])),
+            "settings": chosen,
+        }
+    except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
+        raise ModelFileError(f"{name} is damaged: its parts don't fit together.") from error
+
+
+def _checked_header(content: bytes, name: str) -> dict[str, str]:
+    """The library reads a header only from a path, so it is cut out here: a length, then JSON."""
+    end = 8 + int.from_bytes(content[:8], "little")
+    if not content:
+        raise ModelFileError(f"{name} is empty.")
+    if content[8:10] != b'{"':
+        raise ModelFileError(f"{name} is not a nameclf model file.")
+    try:
+        header = dict(json.loads(content[8:end]).get("__metadata__", {}))
+        version = int(header.get("version", 0)) if header.get("format") == "nameclf" else None
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ModelFileError(f"{name} is cut short or damaged.") from error
+    if version is None:
+        raise ModelFileError(f"{name} is not a nameclf model file.")
+    if version > VERSION:
+        raise ModelFileError(
+            f"{name} is in model format {version}, and this nameclf reads up to {VERSION}. "
+            "Upgrade nameclf to open it."
+        )
+    return {"sha256": ""} | header
+
+
+def _member(description: dict[str, Any], arrays: Mapping[str, np.ndarray], classes: int) -> Member:
+    settings = Settings(**description["settings"])
+    featurizer = Featurizer.restore(settings, description["units"], _under("features.", arrays))
+    weights = {name: torch.from_numpy(array) for name, array in _under("network.", arrays).items()}
+    vectors = arrays["network.table.weight"] if settings.vectors else None
+    plan = Blueprint(
+        settings, featurizer.size, classes, np.random.default_rng(0), vectors, blank=True
+    )
+    network = build(plan)
+    network.load_state_dict(weights, assign=True)
+    history = History.from_json(description["history"])
+    return Member(featurizer, network.eval(), history, float(description["weight"]))
+
+
+def _under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {
+        name.removeprefix(prefix): array
+        for name, array in arrays.items()
+        if name.startswith(prefix)
+    }
+
+
+def _digest(arrays: Mapping[str, np.ndarray]) -> str:
+    digest = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def _without_folders(settings: dict[str, Any]) -> dict[str, Any]:
+    """A model file gets passed around, and should not tell where its maker keeps their files."""
+    return (
+        settings | {"vectors": PurePath(settings["vectors"]).name}
+        if settings.get("vectors")
+        else settings
+    )

@@ -1,0 +1,91 @@
+"""Answers as users receive them: one ranking, or a table of many."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nameclf.wording import percent
+
+if TYPE_CHECKING:
+    from nameclf.model.blend import Model, Top
+
+NO_ANSWER = "no answer"
+UNSURE = "unsure"
+
+
+class Guess(NamedTuple):
+    label: Any
+    probability: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Guesses, best first, to index or loop over. There are none when there is a `reason`."""
+
+    guesses: tuple[Guess, ...]
+    reason: str | None = None
+    unsure: bool = False
+
+    def __iter__(self) -> Iterator[Guess]:
+        return iter(self.guesses)
+
+    def __len__(self) -> int:
+        return len(self.guesses)
+
+    def __getitem__(self, place: int) -> Guess:
+        return self.guesses[place]
+
+    def __str__(self) -> str:
+        if self.reason:
+            return f"{NO_ANSWER}: {self.reason}"
+        listed = ", ".join(f"{label} {percent(probability)}" for label, probability in self)
+        return f"{listed} ({UNSURE})" if self.unsure else listed
+
+
+def _unsure(top: Top, classes: int) -> np.ndarray:
+    """The best guess has come less than a third of the way from a blind one to certainty."""
+    return top.probabilities[:, 0] < 1 / classes + (1 - 1 / classes) / 3
+
+
+def rank(model: Model, text: str, k: int) -> Ranking:
+    top = model.top([text], k)
+    if top.refusals:
+        return Ranking((), top.refusals[0])
+    pairs = zip(top.classes[0], top.probabilities[0].tolist(), strict=True)
+    guesses = tuple(Guess(model.classes[number], probability) for number, probability in pairs)
+    return Ranking(guesses, unsure=bool(_unsure(top, len(model.classes))[0]))
+
+
+def rank_many(model: Model, texts: Sequence[str], k: int) -> pd.DataFrame:
+    top = model.top(texts, k)
+    notes = {"": 0, UNSURE: 1}
+    note = _unsure(top, len(model.classes)).astype(np.int32)
+    for row, reason in top.refusals.items():
+        note[row] = notes.setdefault(f"{NO_ANSWER}: {reason}", len(notes))
+    refused = note > notes[UNSURE]
+    top.classes[refused], top.probabilities[refused] = -1, np.nan
+    columns: dict[str, Any] = {}
+    for place in range(top.classes.shape[1]):
+        labels = pd.Categorical.from_codes(top.classes[:, place], model.classes, validate=False)
+        columns[f"prediction_{place + 1}"] = labels
+        columns[f"probability_{place + 1}"] = top.probabilities[:, place]
+    return pd.DataFrame(columns | {"note": pd.Categorical.from_codes(note, list(notes))})
+
+
+def beside(inputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """The input's columns, then the answers. An input column with an answer's name is renamed."""
+    taken, renamed = {*inputs, *answers}, {}
+    for name in inputs.columns.intersection(answers.columns):
+        renamed[name] = name
+        while renamed[name] in taken:
+            renamed[name] = f"input_{renamed[name]}"
+        taken.add(renamed[name])
+    rounded = {
+        n: answers[n].astype(float).round(4) for n in answers if n.startswith("probability_")
+    }
+    return pd.concat(
+        [inputs.rename(columns=renamed).reset_index(drop=True), answers.assign(**rounded)], axis=1
+    )

@@ -1,0 +1,78 @@
+"""Several runs' curves together, live while they train."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from nameclf.charts.curves import run_curves
+from nameclf.charts.style import colour
+from nameclf.errors import NameclfError
+from nameclf.model.history import History
+from nameclf.ui.components.markup import literal
+from nameclf.ui.components.widgets import chart
+from nameclf.ui.session import Session
+from nameclf.workspace.jobs import QUEUE
+from nameclf.workspace.runs import Run
+
+
+def run_colour(run: Run) -> str:
+    return colour(run.request["number"] - 1)
+
+
+_MOST_CURVES = 6
+
+
+def shared_curves(session: Session) -> None:
+    """The newest runs on one data set and its edits: curves on other rows would not be comparable."""
+    alive = [run for run in session.own_runs if run.result is None]
+    lead = alive[0] if alive else session.run
+    runs = [
+        run for run in (*alive, *session.runs.values()) if run == lead or _same_origin(run, lead)
+    ]
+    st.fragment(_curves, run_every=0.5 if alive else None)(runs[:_MOST_CURVES], alive)
+
+
+def _same_origin(run: Run, other: Run) -> bool:
+    with suppress(NameclfError):
+        return bool(run.data and other.data and run.data.original == other.data.original)
+    return False
+
+
+def _curves(runs: list[Run], alive: list[Run]) -> None:
+    if any(Run(run.folder).result is not None for run in alive):
+        st.rerun()
+    drawn = []
+    for run in reversed(runs):
+        try:
+            live = (run.progress() or {"histories": []})["histories"]
+            histories = (
+                [History.from_json(h) for h in live] if run in alive else run.classifier().history_
+            )
+        except NameclfError:  # the list below says what is wrong with it
+            continue
+        drawn.append((run.name, run_colour(run), histories))
+    epochs = [epoch for *_, histories in drawn for history in histories for epoch in history.epochs]
+    if alive or any(epoch.val_loss is not None for epoch in epochs):
+        for column, score in zip(st.columns(2, gap="medium"), ("accuracy", "loss"), strict=True):
+            with column:
+                alt = f"Validation {score} of each run by epoch"
+                chart(run_curves(drawn, score), alt, f"runs-{score}")
+        st.caption(
+            "The newest runs on one data set, each scored on its validation rows after every epoch. "
+            "An ensemble has a line for each member; the blend's own score is below."
+        )
+    else:
+        st.info("There are no curves to compare: this data is too small to hold validation rows.")
+    for run in reversed(alive):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            waiting = f": number {place} in the queue" if (place := QUEUE.place(run)) else ""
+            st.progress(
+                min(1.0, (run.progress() or {}).get("fraction", 0.0)), literal(run.name) + waiting
+            )
+            st.button(
+                "Stop",
+                key=f"stop-{run.id}",
+                on_click=QUEUE.stop,
+                args=(run,),
+                icon=":material/stop:",
+            )

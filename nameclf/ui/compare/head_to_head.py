@@ -1,0 +1,121 @@
+"""Two runs, head to head."""
+
+import streamlit as st
+
+from nameclf.analysis.comparison import Comparison
+from nameclf.charts import bars
+from nameclf.ui.compare.curves import run_colour
+from nameclf.ui.components.markup import distinct_titles, literal
+from nameclf.ui.components.widgets import chart, download_table, table
+from nameclf.ui.session import Session
+from nameclf.workspace import results
+from nameclf.workspace.results import shared_rows
+from nameclf.workspace.runs import Run
+
+_MOST_CLASSES = 20
+
+
+def head_to_head(session: Session) -> None:
+    runs = {key: run for key, run in session.runs.items() if run.data}
+    if len(runs) < 2:
+        st.info("Train a model or two above, and they will meet here.")
+        return
+    titles = distinct_titles({key: run.name for key, run in runs.items()})
+    newest = session.run if session.run.id in runs else next(iter(runs.values()))
+    rivals = sorted(
+        (run for run in runs.values() if run != newest),
+        key=lambda run: (
+            run.id != newest.parent,
+            _test_rows(run) != _test_rows(newest),
+        ),
+    )
+    first, second = (
+        runs[
+            column.selectbox(
+                label,
+                titles,
+                list(titles).index(usual.id),
+                format_func=titles.__getitem__,
+                help="Any run that has its data.",
+            )
+        ]
+        for column, label, usual in zip(
+            st.columns(2), ("First run", "Second run"), (rivals[0], newest), strict=True
+        )
+    )
+    if first == second:
+        st.info("Pick two different runs.")
+    elif shared := shared_rows(first, second, "test"):
+        _differences(first, second, titles, *shared)
+    else:
+        st.info(
+            "These runs held out no rows in common, so they can't be compared. Train both on the same data."
+        )
+
+
+def _test_rows(run: Run) -> str | None:
+    return (run.result or {})["test_rows"]
+
+
+def _differences(
+    first: Run, second: Run, titles: dict[str, str], comparison: Comparison, split: str
+) -> None:
+    names = {"first": titles[first.id], "second": titles[second.id]}
+    rows = f"{len(comparison.rows):,} {results.SPLIT_WORDS[split]} rows"
+    if split == "test" and _test_rows(first) != _test_rows(second):
+        st.warning(
+            f"These runs have different test rows, so their own scores can't be ranked. This uses only the {rows} "
+            "that both held out, with the second's labels."
+        )
+    for remark in {*results.remarks(first, split), *results.remarks(second, split)}:
+        st.warning(remark)
+    with st.grid(3, min_column_width=150):
+        st.metric(
+            literal(names["first"], 40),
+            f"{comparison.first_right.mean():.1%}",
+            delta_description=f"of {rows}",
+            border=True,
+        )
+        st.metric(
+            literal(names["second"], 40),
+            f"{comparison.second_right.mean():.1%}",
+            delta_description=f"of {rows}",
+            border=True,
+        )
+        only = f"{len(comparison.broke):,} only the first gets right, {len(comparison.fixed):,} only the second"
+        st.metric(
+            "They disagree on",
+            f"{len(comparison.disagreements):,}",
+            delta_description="rows",
+            help=only,
+            border=True,
+        )
+    st.info(literal(comparison.verdict(*names.values())), icon=":material/balance:")
+    left, right = st.columns(2, gap="large")
+    with left:
+        classes = comparison.per_class()
+        classes = classes.loc[classes["gain"].abs().nlargest(_MOST_CLASSES).index].sort_values(
+            "gain", ascending=False
+        )
+        series = {
+            names[side]: (classes[side], run_colour(run))
+            for side, run in (("first", first), ("second", second))
+        }
+        labels = [
+            f"{label} ({size:,})"
+            for label, size in zip(classes["label"], classes["rows"], strict=True)
+        ]
+        caption = (
+            "Accuracy per class, with its number of rows. In a small class, a gap means little."
+        )
+        chart(bars.bars(labels, series, "Accuracy", ".0%"), caption, "per_class", caption)
+    with right:
+        table(
+            comparison.disagreements,
+            "The rows on which the runs disagree",
+            titles=names,
+            most_visible=16,
+        )
+        download_table(
+            "Download the disagreements", lambda: comparison.disagreements, "disagreements"
+        )

@@ -1,0 +1,68 @@
+"""The table of runs."""
+
+from collections import defaultdict
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from nameclf.ui.components.markup import literal, problems
+from nameclf.ui.components.widgets import table
+from nameclf.ui.session import Session
+from nameclf.workspace import results
+from nameclf.workspace.runs import Run
+
+_SCORES = {
+    "accuracy": "accuracy",
+    "unseen_accuracy": "unseen",
+    "top3": "top 3",
+    "macro_f1": "macro-F1",
+}
+
+
+def run_tables(session: Session) -> None:
+    """One table per set of test rows, so that unlike scores are never ranked together."""
+    groups: defaultdict[str | None, list[Run]] = defaultdict(list)
+    for run in session.runs.values():
+        groups[(run.result or {})["test_rows"]].append(run)
+    for test_rows, runs in groups.items():
+        rows = pd.DataFrame(map(_summary, runs))
+        if test_rows:
+            size = (runs[0].result or {})["scores"]["rows"]
+            st.markdown(
+                f"**On the {size:,} test rows of {literal(results.data_of(runs[-1]).title)}**"
+            )
+            with problems():
+                for remark in results.remarks(runs[0], "test"):
+                    st.caption(remark)
+            rows = rows.sort_values("accuracy", ascending=False)
+        else:
+            st.markdown("**Without test rows**")
+        table(
+            rows,
+            "Runs, with their settings, scores and time",
+            [title for title in _SCORES.values() if title in rows],
+        )
+    if len(groups) > 1:
+        st.caption("Scores in different tables come from different rows, and can't be compared.")
+    for run in session.own_runs:
+        if run.state == "failed":
+            st.warning(f"{literal(run.name)} has no model. {literal((run.result or {})['error'])}")
+
+
+def _summary(run: Run) -> dict[str, object]:
+    request, result = run.request, run.result or {}
+    scores = result["scores"]
+    changes = (
+        f"{name} {PurePath(value).name if name == 'vectors' else value}"
+        for name, value in request["settings"].items()
+    )
+    return {
+        "run": run.name,
+        "model": request["model"],
+        **({title: scores[name] for name, title in _SCORES.items()} if scores else {}),
+        **({"calibration error": round(scores["ece"], 3)} if scores else {}),
+        "seconds": result["seconds"] and round(result["seconds"], 2),
+        "seed": request["seed"],
+        "settings": ", ".join(changes) or "usual",
+    }

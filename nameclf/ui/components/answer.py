@@ -1,0 +1,127 @@
+"""A model's answer for one text, and the reasons for it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from html import escape
+
+import streamlit as st
+
+from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
+from nameclf.charts.confidence import as_it_reads
+from nameclf.charts.style import QUIET, class_colours, translucent
+from nameclf.data.builtin.places import are_places, place_of
+from nameclf.model.ranking import Ranking
+from nameclf.ui.components.markup import literal
+from nameclf.ui.components.widgets import chart, table
+from nameclf.wording import percent
+from nameclf.workspace import results
+from nameclf.workspace.runs import Run
+
+GUESSES_SHOWN = 5
+_EDITING_LETTERS = 60
+
+
+def _bars(guesses: Iterable[tuple[object, float]], colours: Mapping[str, str]) -> str:
+    rows = "".join(
+        f'<div role="listitem"><span class="label">{escape(str(label))}</span><span class="track">'
+        f'<span class="fill" style="width:{share:.1%};background:{colours[str(label)]}"></span></span>'
+        f'<span class="share">{escape(percent(share))}</span></div>'
+        for label, share in guesses
+    )
+    return f'<div class="bars" role="list" aria-label="Ranking">{rows}</div>'
+
+
+def _evidence(why: Explanation, units: str, colours: Mapping[str, str]) -> str:
+    own, rival = colours[str(why.answer)], colours[str(why.rival)]
+    strongest = max(1.0, *map(abs, why.evidence))
+    spans = "".join(
+        f'<span class="{"against" if amount < -0.05 * strongest else "for"}" title="{amount:+.2f}" '
+        f'style="background:{translucent(own if amount > 0 else QUIET, 0.6 * abs(amount) / strongest)}">'
+        f"{escape(piece)}</span>"
+        for piece, amount in zip(why.pieces, why.evidence, strict=True)
+    )
+    key = f"Coloured {units} speak for {why.answer}; dotted ones for the runner-up, {why.rival}."
+    shown = f'<div class="evidence {units}" dir="auto" style="--rival:{rival}">{spans}</div>'
+    return f'{shown}<p class="key">{escape(key)}</p>'
+
+
+def _badges(ranking: Ranking, seen: bool) -> str:
+    badges = ["In the training data" if seen else "Not in the training data"]
+    if region := _leading_region(ranking):
+        badges.insert(0, f"{region[0]} {percent(region[1])}")
+    return f'<div class="badges">{"".join(f"<span>{escape(b)}</span>" for b in badges)}</div>'
+
+
+def card(headline: str, *parts: str) -> None:
+    """Takes HTML. It is one element, since each costs the browser time at every keystroke."""
+    answer = f'<div class="answer" role="status">{headline}</div>'
+    st.html(f'<div class="card">{answer}{"".join(parts)}</div>')
+
+
+def answer(run: Run, text: str) -> Ranking:
+    """The headline, the bars and the evidence. Returns the ranking of all classes."""
+    classifier = run.classifier()
+    model = classifier.trained
+    ranking = classifier.rank(text, len(model.classes))
+    if ranking.reason:
+        card("No answer", f"<p>{ranking.reason.capitalize()}.</p>")
+        return ranking
+    label, share = ranking[0]
+    lead = "Unsure: perhaps " if ranking.unsure else ""
+    colours = class_colours(model.classes)
+    card(
+        f"{lead}{escape(str(label))} <small>{escape(percent(share))}</small>",
+        _badges(ranking, model.familiarity.seen([text])[0]),
+        _bars(ranking.guesses[:GUESSES_SHOWN], colours),
+        _evidence(
+            explain(model, text),
+            "words" if model.is_prose or model.reads_words else "letters",
+            colours,
+        ),
+    )
+    return ranking
+
+
+def _leading_region(ranking: Ranking) -> tuple[str, float] | None:
+    """Near misses together, where that says more than the best guess alone."""
+    if not are_places([str(label) for label, _ in ranking]):
+        return None
+    regions: Counter[str] = Counter()
+    for label, share in ranking:
+        if (place := place_of(str(label))) and place.region:
+            regions[place.region] += share  # type: ignore[assignment]
+    best = regions.most_common(1)
+    return best[0] if best and best[0][1] > ranking[0].probability + 0.02 else None
+
+
+def closer_look(run: Run, text: str, key: str) -> None:
+    model = run.classifier().trained
+    left, right = st.columns(2, gap="medium")
+    with left:
+        pieces, probabilities = as_it_is_read(model, text)
+        classes = [str(label) for label in model.classes]
+        st.markdown("**The ranking as it reads**")
+        caption = "The answer that the model would give if the text ended there."
+        chart(
+            as_it_reads(pieces, probabilities, classes, class_colours(classes)),
+            caption,
+            f"{key}-reading",
+            caption,
+        )
+        st.markdown("**The smallest change that flips the answer**")
+        letters = "".join(c for c in model.familiarity.characters if c.isalpha())
+        near = sorted(letters, key=lambda c: abs(ord(c) - ord(text.strip().lower()[-1])))
+        if flip := smallest_flip(model, text, "".join(near[:_EDITING_LETTERS])):
+            edits = literal(", then ".join(flip.edits))
+            st.write(
+                f"{literal(flip.text, 80)} is **{literal(flip.label)}** ({percent(flip.probability)}): {edits}."
+            )
+        else:
+            st.write("None was found within three edits.")
+    with right:
+        st.markdown("**The nearest training rows**")
+        if run.data:
+            nearest = results.spelling_index(run.data).nearest(text)
+            table(nearest, "The training rows that are spelled most alike", shares=["similarity"])
+        else:
+            st.write("This model came as a file, without its training rows.")

@@ -1,0 +1,77 @@
+"""Our own elements, for what must answer at once. Each has a script of its name in browser/."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from nameclf.analysis.confusion import Confusion
+from nameclf.charts.atlas import blank_map, colouring
+from nameclf.charts.matrix import confusion_matrix
+from nameclf.wording import percent, shortened
+
+BROWSER = Path(__file__).with_name("browser")
+MOST_ROWS = 200
+_LONGEST_CELL = 240
+_ROW_HEIGHT = 36
+
+
+def _mount(name: str, html: str, key: str, data: Mapping[str, Any], **callbacks: Any) -> Any:
+    script = (BROWSER / f"{name}.js").read_text("utf-8")
+    component = st.components.v2.component(name, html=html, js=script, isolate_styles=False)
+    return component(key=key, data=data, **callbacks)
+
+
+def atlas(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str], alt: str) -> None:
+    _mount("atlas", blank_map(), "atlas", colouring(ranking, colours) | {"alt": alt})
+
+
+@lru_cache(maxsize=16)
+def _drawn(whole: Confusion, shown: tuple[str, ...], as_shares: bool) -> str:
+    return confusion_matrix(whole, list(shown), as_shares)
+
+
+def matrix(
+    whole: Confusion, shown: list[str], as_shares: bool, key: str, chosen: str | None = None
+) -> None:
+    """With `chosen`, cells can be clicked: that item of the session holds (true, predicted)."""
+
+    def clicked() -> None:
+        if chosen and (cell := st.session_state[key].cell):
+            st.session_state[chosen] = tuple(shown[int(place)] for place in cell.split())
+
+    pair = st.session_state[chosen] if chosen else ()
+    marked = [shown.index(label) for label in pair if label in shown]
+    data = {
+        "svg": _drawn(whole, tuple(shown), as_shares),
+        "marked": " ".join(map(str, marked)),
+        "clickable": bool(chosen),
+    }
+    html = '<div class="matrix"></div><div class="tip"></div>'
+    _mount("matrix", html, key, data, on_cell_change=clicked)
+
+
+def pick_row(rows: pd.DataFrame, alt: str, key: str, total: int, visible: int = 10) -> int | None:
+    """Lists the first rows of `total`, and returns the index of one that was just clicked."""
+    rows = rows.head(MOST_ROWS)
+    data = {
+        "columns": rows.columns.tolist(),
+        "cells": [list(map(_cell, row)) for row in rows.to_numpy(object).tolist()],
+        "index": rows.index.tolist(),
+        "alt": alt,
+        "height": _ROW_HEIGHT * (visible + 1.5),
+    }
+    picked = _mount("rows", '<div class="rows"></div>', key, data, on_row_change=lambda: None).row
+    if total > len(rows):
+        st.caption(f"The first {len(rows):,} of {total:,} rows.")
+    return picked if picked in data["index"] else None
+
+
+def _cell(value: object) -> str:
+    """Every number in these lists is a probability; the file's own columns are text."""
+    if isinstance(value, float):
+        return "" if pd.isna(value) else percent(value)
+    return shortened(str(value), _LONGEST_CELL)

@@ -1,0 +1,51 @@
+"""The confusion matrix, and the controls for what it shows."""
+
+from functools import partial
+
+import streamlit as st
+
+from nameclf.analysis.confusion import Confusion
+from nameclf.analysis.predictions import Predictions
+from nameclf.ui.components import elements
+from nameclf.workspace import results
+from nameclf.workspace.runs import Run
+
+_MOST_AT_ONCE = 60
+_IN_FOCUS = 20
+
+
+def matrix_options(whole: Confusion, key: str, most: int = _MOST_AT_ONCE) -> tuple[list[str], bool]:
+    """The classes to show, and whether as shares of each row."""
+    as_shares = st.segmented_control(
+        "Cells", ["% of the row", "Counts"], default="% of the row", required=True, key=f"{key}-cells",
+        help="Percentages of each true class, or numbers of rows.",
+    ) == "% of the row"  # fmt: skip
+    size = len(whole.labels)
+    if size <= _IN_FOCUS + 4:
+        return whole.labels, as_shares
+    views = {
+        f"All {size} classes": lambda: whole.labels,
+        f"The {_IN_FOCUS} largest": lambda: whole.largest(_IN_FOCUS),
+    }
+    views |= {
+        f"Around {label}": partial(whole.around, label, _IN_FOCUS) for label in sorted(whole.labels)
+    }
+    view = st.selectbox(
+        "Classes",
+        views,
+        int(size > most),
+        key=f"{key}-view",
+        width=230,
+        help="Zoom in on a class and those confused with it.",
+    )
+    return views[view](), as_shares
+
+
+def matrix(run: Run, p: Predictions, key: str) -> None:
+    whole = results.matrix(run, p)
+    with st.container(horizontal=True):
+        labels, as_shares = matrix_options(whole, key)
+    elements.matrix(whole, labels, as_shares, key)
+    st.caption(
+        "A row is a true class: blue is right, orange is what it was taken for. Confused classes sit together."
+    )

@@ -1,0 +1,53 @@
+"""Starting a run, and its curves."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from nameclf.charts.curves import learning_curve
+from nameclf.model.history import History
+from nameclf.ui.components.widgets import chart
+from nameclf.ui.session import Session
+from nameclf.workspace.datasets import StoredData
+from nameclf.workspace.jobs import QUEUE
+from nameclf.workspace.runs import Run
+
+
+def start(
+    session: Session,
+    data: StoredData,
+    model: str,
+    seed: int,
+    settings: Mapping[str, Any],
+    **more: Any,
+) -> Run:
+    run = QUEUE.submit(session.workspace, data, model, seed, settings, **more)
+    assert run.data
+    session.choose(pending=run.id, data=run.data.id)
+    st.session_state["watched"] = {"run": run.id}
+    return run
+
+
+def curves(histories: Sequence[History], key: str) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        caption = (
+            "Loss: lower is better. Each step's includes dropout and the margin, so it runs higher."
+        )
+        chart(
+            learning_curve(histories, "loss"),
+            "Training and validation loss by epoch",
+            f"{key}-loss",
+            caption,
+        )
+    with right:
+        caption = "Accuracy: when train pulls away from validation, the model is memorising."
+        if len(histories) > 1:
+            caption += " Train is dotted."
+        chart(
+            learning_curve(histories, "accuracy"),
+            "Training and validation accuracy by epoch",
+            f"{key}-accuracy",
+            caption,
+        )

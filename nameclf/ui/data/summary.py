@@ -1,0 +1,30 @@
+"""The current data set in six figures."""
+
+import streamlit as st
+
+from nameclf.ui.components.markup import literal
+from nameclf.workspace import results
+from nameclf.workspace.datasets import StoredData
+
+ICONS = {"problem": ":material/error:", "warning": ":material/warning:", "note": ":material/info:"}
+
+
+def summary(stored: StoredData) -> None:
+    with st.spinner("Auditing the rows…", show_time=True):
+        data, classes = stored.load(), results.audit_of(stored).profile.classes
+    st.header(literal(stored.title), anchor=False)
+    with st.grid(6, min_column_width=100):
+        st.metric("Rows", f"{len(data):,}", help="Rows with both a text and a label.")
+        st.metric("Classes", f"{len(classes):,}", help="Distinct labels.")
+        st.metric("Train", f"{classes['train'].sum():,}", help="The rows that a model learns from.")
+        st.metric(
+            "Validation", f"{classes['val'].sum():,}", help="For stopping early and calibrating."
+        )
+        st.metric("Test", f"{classes['test'].sum():,}", help="Kept aside for the final score.")
+        st.metric("Skipped", f"{len(data.skipped):,}", help="Listed with their reasons under Rows.")
+    st.caption(literal(" ".join(data.notes)))
+    if serious := [
+        found for found in results.audit_of(stored).findings if found.severity == "problem"
+    ]:
+        titles = "; ".join(found.title for found in serious)
+        st.warning(f"{literal(titles)}. See the Audit tab.", icon=ICONS["warning"])

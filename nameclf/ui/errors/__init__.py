@@ -1,0 +1,1 @@
+"""The Errors page: a module per tab."""

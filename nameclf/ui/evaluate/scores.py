@@ -1,0 +1,50 @@
+"""The headline scores, and those per class."""
+
+import streamlit as st
+
+from nameclf.analysis.predictions import Predictions
+from nameclf.analysis.scores import TITLES, per_class, score, shown
+from nameclf.ui.components.widgets import download_table, table
+from nameclf.workspace import results
+
+_HELP = {
+    "accuracy": "The share of rows whose best guess is right.",
+    "unseen_accuracy": "Accuracy on the rows whose text was not in training, where memory can't help.",
+    "top3": "The share of rows whose label is among the three best guesses.",
+    "macro_f1": "Precision and recall in one figure, averaged so that each class counts equally.",
+    "balanced_accuracy": "Each class's accuracy, averaged.",
+    "ece": "The mean gap between confidence and accuracy. Lower is better.",
+}
+
+
+def headline(p: Predictions, rows: str) -> None:
+    scores = results.of(score, p)
+    with st.grid(6, min_column_width=145, gap="xsmall"):
+        for name, title in TITLES.items():
+            estimate = getattr(scores, name)
+            value = shown(name, estimate.value) if estimate else "–"
+            interval = (
+                f"{shown(name, estimate.low)} to {shown(name, estimate.high)}"
+                if estimate
+                else "all were seen"
+            )
+            st.metric(title, value, delta_description=interval, help=_HELP[name], border=True)
+    st.caption(
+        f"On {scores.rows:,} {rows}, {scores.unseen_rows:,} of them unseen in training, with 95% intervals. "
+        f"Baseline: always giving the commonest class scores **{scores.baseline:.1%}**."
+    )
+
+
+def classes(p: Predictions) -> None:
+    rows = per_class(p)
+    table(
+        rows,
+        "Scores per class",
+        ["recall", "precision", "f1", "top3"],
+        {"f1": "F1", "top3": "top 3"},
+        most_visible=20,
+    )
+    st.caption(
+        "Recall: how much of the class was found. Precision: how often that answer was right."
+    )
+    download_table("Download the table", lambda: rows, "classes")

@@ -1,0 +1,93 @@
+"""One name, answered as it is typed."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from nameclf.charts.style import class_colours
+from nameclf.data.builtin.places import are_places
+from nameclf.model.ranking import Ranking
+from nameclf.ui.components import answer, elements
+from nameclf.ui.components.answer import GUESSES_SHOWN
+from nameclf.ui.components.markup import literal, problems
+from nameclf.workspace import results
+from nameclf.workspace.runs import Run
+
+_NAMES = (
+    "Nakamura",
+    "O'Sullivan",
+    "Kowalczyk",
+    "Okonkwo",
+    "García Márquez",
+    "Lindqvist",
+    "Иванова",
+    "김",
+)
+
+
+@lru_cache(maxsize=32)
+def _examples(run: Run) -> list[str]:
+    """For origins, names from many; otherwise rows that the model was not trained on."""
+    classifier = run.classifier()
+    if (
+        are_places([str(label) for label in classifier.classes_])
+        and not classifier.trained.is_prose
+    ):
+        return [name for name in _NAMES if classifier.rank(name)]
+    if not run.data:
+        return []
+    rows = run.data.load().split(results.splits(run)[0]).rows.drop_duplicates("label")
+    return rows["text"].str[:2000].drop_duplicates().head(4).tolist()
+
+
+@st.fragment
+def one_text(run: Run) -> None:
+    with problems():
+        model = run.classifier().trained
+        noun = "text" if model.is_prose else "surname"
+        text = st.text_input(
+            f"Type a {noun}",
+            key="name",
+            placeholder=f"Type a {noun}",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            autocomplete="off",
+            max_chars=5000,
+            live="150ms",
+            bind="query-params",
+        )
+        if examples := _examples(run):
+            st.pills(
+                "Examples",
+                examples,
+                format_func=lambda example: literal(example, 36),
+                key="example",
+                on_change=lambda: st.session_state.update(
+                    name=st.session_state["example"] or "", example=None
+                ),
+                label_visibility="collapsed",
+            )
+        has_map = are_places([str(label) for label in model.classes])
+        left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
+        with left:
+            ranking = answer.answer(run, text) if text else Ranking(())
+            if not text:
+                answer.card(
+                    f'<span class="prompt">Try your own {noun}</span>',
+                    f"<p>Or pick an example. The model ranks {len(model.classes):,} classes as you type.</p>",
+                )
+        if right:
+            with right:
+                world_map(run, ranking)
+        if ranking and (more := st.expander("Look closer", key="closer", on_change="rerun")).open:
+            with more:
+                answer.closer_look(run, text, "typed")
+
+
+def world_map(run: Run, ranking: Ranking) -> None:
+    guesses = [(str(label), share) for label, share in ranking.guesses[:GUESSES_SHOWN]]
+    alt = "Map of the likeliest origins: " + (
+        ", ".join(label for label, _ in guesses[:3]) or "none yet"
+    )
+    elements.atlas(guesses, class_colours(run.classifier().classes_), alt)
+    st.caption("The likeliest classes' countries. A shared one takes the likelier's colour.")

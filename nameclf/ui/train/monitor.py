@@ -1,0 +1,144 @@
+"""Watching a run: live, as a replay if it was too quick to follow, or when it is over."""
+
+import time
+from typing import Any
+
+import streamlit as st
+
+from nameclf.model.history import History
+from nameclf.ui.components.markup import literal, problems
+from nameclf.ui.components.run_files import download_model
+from nameclf.ui.components.training import curves
+from nameclf.ui.components.widgets import next_step
+from nameclf.ui.session import Session
+from nameclf.wording import duration
+from nameclf.workspace import results
+from nameclf.workspace.jobs import QUEUE
+from nameclf.workspace.runs import Run
+
+_MOMENT = 0.5  # seconds
+_TOO_QUICK = 2.0
+_REPLAY = 4.0
+_ENDINGS = {
+    "finished": "It ran all {epochs} epochs",
+    "early": "It stopped early, after {epochs} epochs, as the validation loss was no longer falling",
+    "stopped": "It was stopped in epoch {epochs}",
+    "diverged": "It diverged after epoch {epochs}",
+}
+
+
+def wait_a_moment(run: Run) -> None:
+    """Most runs are over at once, and drawing empty curves meanwhile would only slow them."""
+    deadline = time.monotonic() + _MOMENT
+    while time.monotonic() < deadline and Run(run.folder).result is None:
+        time.sleep(0.1)
+
+
+def watch(session: Session) -> None:
+    run = session.pending or session.run
+    moving = run.result is None or _replayed(run) < 1
+    st.fragment(_frame, run_every=0.5 if moving else None)(session, run, moving)
+
+
+def _replayed(run: Run) -> float:
+    """How far the replay has come. A run that this tab did not just start, or that was slow, has none."""
+    watched = st.session_state.get("watched", {})
+    if (
+        watched.get("run") != run.id
+        or run.state != "done"
+        or (run.result or {})["seconds"] > _TOO_QUICK
+    ):
+        return 1
+    now = time.monotonic()
+    return (now - watched.setdefault("since", now)) / _REPLAY
+
+
+def _frame(session: Session, run: Run, moving: bool) -> None:
+    run = Run(run.folder)
+    with problems(), st.container(border=True, key="monitor"):
+        if run.result is None:
+            _live(run)
+        elif (fraction := _replayed(run)) < 1:
+            label = f"Replay of {literal(run.name)}, slowed down. It really took {duration(run.result['seconds'])}."
+            _status(
+                fraction,
+                label,
+                "Skip",
+                ":material/skip_next:",
+                lambda: st.session_state.pop("watched"),
+            )
+            curves([history.until(fraction) for history in run.classifier().history_], "monitor")
+        elif moving:
+            st.rerun()  # to stop the timer, and make the run the current one
+        elif run.state == "failed":
+            st.error(
+                f"{literal(run.name)} has no model. {literal(run.result['error'])}",
+                icon=":material/error:",
+            )
+        else:
+            _outcome(session, run)
+
+
+def _status(
+    fraction: float, label: str, button: str, icon: str, on_click: Any, help: str | None = None
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(min(1.0, fraction), label)
+        st.button(button, icon=icon, on_click=on_click, help=help)
+
+
+def _live(run: Run) -> None:
+    progress = run.progress() or {"fraction": 0, "seconds": 0, "histories": []}
+    fraction, seconds = progress["fraction"], progress["seconds"]
+    histories = [History.from_json(history) for history in progress["histories"]]
+    label = f"Getting {literal(run.name)} ready…"
+    if place := QUEUE.place(run):
+        label = f"{literal(run.name)} is waiting: number {place} in the queue."
+    elif run.should_stop:
+        label = "Stopping, and keeping the best model so far…"
+    elif progress.get("left") is not None and seconds + progress["left"] > _TOO_QUICK:
+        epoch = f"epoch {len(histories[0].epochs) + 1}, " if len(histories) == 1 else ""
+        left = duration(max(1, round(progress["left"])))
+        label = f"Training {literal(run.name)}: {epoch}{fraction:.0%}, about {left} left."
+    else:  # it may yet be over in a blink, and be replayed from the start
+        fraction, histories = 0, []
+    _status(
+        fraction,
+        label,
+        "Stop",
+        ":material/stop:",
+        lambda: QUEUE.stop(run),
+        "Keeps the best model so far.",
+    )
+    curves(histories or [History("")], "monitor")
+
+
+def _outcome(session: Session, run: Run) -> None:
+    result, histories = run.result or {}, run.classifier().history_
+    took = (
+        f" trained in {duration(result['seconds'])}"
+        if result["seconds"] is not None
+        else ", from a model file"
+    )
+    scores = result["scores"]
+    scored = (
+        f" and is right on **{scores['accuracy']:.1%}** of {scores['rows']:,} test rows"
+        if scores
+        else ""
+    )
+    name = "The built-in model" if run == session.builtin else f"**{literal(run.name)}**"
+    st.markdown(f":material/check_circle: {name}{took}{scored}.")
+    told = [*result["notes"], *(results.remarks(run, "test") if scores else ())]
+    if len(histories) == 1:
+        (history,) = histories
+        ending = _ENDINGS[history.ending].format(epochs=len(history.epochs))
+        told.insert(0, f"{ending}, and keeps the weights of epoch {history.best_epoch}.")
+    elif any(history.ending == "stopped" for history in histories):
+        told.insert(0, "It was stopped, and blends the best of each member that had begun.")
+    if told:
+        st.caption(literal(" ".join(told)))
+    curves(histories, "monitor")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_model(run)
+        next_step("evaluate", "How good is it?")
+        next_step("predict", "Try it")

@@ -1,0 +1,139 @@
+"""A preset and its settings, as widgets made from the settings' own rules."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from nameclf.errors import SettingError
+from nameclf.settings import FEATURES, KINDS, NETWORK, RULES, TRAINING, Settings, allowed
+from nameclf.training.presets import PRESETS, resolve
+from nameclf.ui.components.markup import problems
+from nameclf.ui.components.widgets import file_box, lazy_tabs
+from nameclf.ui.session import Session
+
+_UP_FRONT = ("epochs", "learning_rate", "balance")
+_FOR_RNN = ("cell", "directions")
+_RESHAPING = ("unit", "max_rows")  # these change what the preset picks for the others
+_NOT_OFFERED = ("network", "vectors")
+
+
+class SettingsForm:
+    """Holds only what the user changed, so the rest follows the preset and the data."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.shape = session, session.data.shape
+        self.row = st.container(horizontal=True, vertical_alignment="bottom")
+        self.model = self.row.selectbox(
+            "Model",
+            PRESETS,
+            format_func=lambda name: PRESETS[name].title,
+            key="model",
+            width=220,
+            help="Ours come first. The textbook ones are the tutorials' recipes, as taught.",
+            persist_state="session",
+        )
+        self.changes: dict[str, Any] = st.session_state.setdefault(f"changes-{self.model}", {})
+        try:
+            self.usual = resolve(
+                self.model, self.shape, {n: self.changes.get(n) for n in _RESHAPING}
+            )
+        except SettingError:  # `plans` reports it
+            self.usual = resolve(self.model, self.shape, {})
+        self.front = _UP_FRONT + (
+            _FOR_RNN if all(plan.network == "rnn" for plan in self.usual) else ()
+        )
+        with self.row:
+            for name in self.front:
+                self._widget(name, width=110 if name in _FOR_RNN else 135)
+        st.caption(PRESETS[self.model].about)
+        if (more := st.expander("More settings", key="more_settings", on_change="rerun")).open:
+            with more:
+                self._the_rest()
+        if self.changes:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(
+                    "Changed: " + ", ".join(RULES[name].title.lower() for name in self.changes),
+                    width="content",
+                )
+                st.button(
+                    "Reset",
+                    type="tertiary",
+                    icon=":material/restart_alt:",
+                    on_click=self.changes.clear,
+                )
+
+    @property
+    def seed(self) -> int:
+        return st.session_state.get("chosen_seed", 0)
+
+    def plans(self) -> list[Settings]:
+        return resolve(self.model, self.shape, self.changes)
+
+    def _the_rest(self) -> None:
+        networks = {plan.network for plan in self.usual}
+
+        def group(title: str) -> None:
+            with st.grid(4, min_column_width=170, vertical_alignment="bottom"):
+                for name, rule in sorted(RULES.items(), key=lambda item: KINDS[item[0]] is bool):
+                    applies = not rule.networks or networks & set(rule.networks)
+                    if rule.group == title and applies and name not in self.front + _NOT_OFFERED:
+                        self._widget(name)
+                if title == TRAINING:
+                    help = "The same seed, data and settings give the same model."
+                    st.session_state["chosen_seed"] = st.number_input(
+                        "Seed", 0, 2**32 - 1, self.seed, key="seed", help=help
+                    )
+            if title == FEATURES:
+                self._vectors()
+
+        lazy_tabs(
+            {title: partial(group, title) for title in (NETWORK, TRAINING, FEATURES)},
+            "settings_tab",
+        )
+
+    def _vectors(self) -> None:
+        """Only an upload: nobody gets to name a path on the server."""
+        key = f"vectors-{self.model}"
+
+        def store() -> None:
+            self.changes.pop("vectors", None)
+            with problems():
+                if file := st.session_state[key]:
+                    self.changes["vectors"] = str(
+                        self.session.workspace.add_vectors(file.name, file.getvalue())
+                    )
+
+        file_box(RULES["vectors"].title, key=key, on_change=store, help=RULES["vectors"].help)
+
+    def _widget(self, name: str, **layout: Any) -> None:
+        rule, kind, key = RULES[name], KINDS[name], f"setting-{name}"
+        # Where an ensemble's members differ, the box is empty, and a value typed in it sets all.
+        values = {getattr(plan, name) for plan in self.usual}
+        usual = values.pop() if len(values) == 1 else None
+        if name in _RESHAPING:
+            usual = getattr(resolve(self.model, self.shape, {})[0], name)
+
+        def changed() -> None:
+            self.changes[name] = st.session_state[key]
+            if self.changes[name] in (usual, None):
+                del self.changes[name]
+
+        st.session_state[key] = self.changes.get(name, usual)
+        common = {"key": key, "on_change": changed, "help": rule.help, **layout}
+        if kind is bool:
+            st.toggle(rule.title, **common)
+        elif kind is str:
+            st.selectbox(rule.title, rule.choices, placeholder="varies", **common)
+        else:
+            # No bounds: the browser would quietly keep the last good value, and train with that.
+            common["help"] = f"{rule.help} It is {allowed(name)}."
+            step = 1 if kind is int else 0.001 if name == "learning_rate" else 0.05
+            st.number_input(
+                rule.title,
+                value=None if usual is None else "min",
+                step=step,
+                format="%d" if kind is int else "%g",
+                placeholder="varies",
+                **common,
+            )
