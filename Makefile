@@ -16,6 +16,7 @@ lint: .venv/dev-ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # All of it, or some parts: make bench PARTS="book pages"
 bench: .venv/bench-ready

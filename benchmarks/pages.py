@@ -133,7 +133,7 @@ def _training(tab: Any) -> Iterator[Row]:
         tab.go("Train").select("Model", model.upper())
         for _ in range(3):
             tab.train(f"{model} {len(Workspace.owners().runs()) + 1}").sees("is right on")
-        seconds = median((run.result or {})["seconds"] for run in Workspace.owners().runs()[:3])
+        seconds = median(run.result.seconds or 0 for run in Workspace.owners().runs()[:3])
         yield race(
             f"Training `{model}` in the app, watched",
             seconds,

@@ -88,7 +88,7 @@ def _analyses(names: pd.DataFrame) -> Jobs:
             index.nearest("Novak"),
             index.telltales(p, second, first),
         ),
-        "Token weights": lambda: tokens.TokenWeights(classifier.trained, 0).strongest(),
+        "Token weights": lambda: tokens.TokenWeights(classifier.trained).strongest(),
         "The label check": lambda: suspects.likely_label_errors(data),
         "The paired test": lambda: comparison.compare(p, p),
         "The report": lambda: report("run", [], classifier.trained, p),

@@ -1,11 +1,9 @@
 """The public estimator."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from time import perf_counter
 from typing import Any, Self
 
 import numpy as np
@@ -18,15 +16,13 @@ from sklearn.utils import Tags
 from nameclf.analysis.explain import Explanation, explain
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
-from nameclf.errors import ModelFileError, NameclfError, SettingError
-from nameclf.home import write_atomically
+from nameclf.errors import NameclfError, SettingError
 from nameclf.model import modelfile, ranking
-from nameclf.model.blend import Model
+from nameclf.model.blend import Card, Model
 from nameclf.model.history import History, Observer
 from nameclf.settings import RULES, known
-from nameclf.training.fit import fit_model
-from nameclf.training.inputs import as_texts, prepare
-from nameclf.training.presets import Shape, resolve
+from nameclf.training.fit import fit
+from nameclf.training.inputs import as_texts
 
 
 class NotTrainedError(NameclfError, NotFittedError):
@@ -42,7 +38,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     seconds_: float  # that `fit` took
     replay_: NDArray[np.int16]  # the validation rows' classes, then their guesses after each epoch
-    _card: modelfile.Card
 
     def __init__(self, model: str = "mlp", *, seed: int = 0, **settings: Any) -> None:
         self.model = model
@@ -51,9 +46,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             setattr(self, name, None)
         self.set_params(**settings)
 
-    @classmethod
-    def _get_param_names(cls) -> list[str]:
-        return ["model", "seed", *RULES]
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("model", "seed", *RULES)}
 
     def set_params(self, **params: Any) -> Self:
         for name, value in params.items():
@@ -85,21 +79,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
         Without `validation`, a tenth of the names is held out for stopping and calibration.
         """
-        if not isinstance(self.seed, Integral) or not 0 <= int(self.seed) < 2**32:
-            raise SettingError(
-                f"seed must be a whole number from 0 to {2**32 - 1:,}, not {self.seed!r}."
-            )
-        started = perf_counter()
-        classes, train, val = prepare(X, y, sample_weight, validation, int(self.seed))
-        plans = resolve(self.model, Shape.of(train.texts, len(classes)), self.chosen_settings())
-        fitted = fit_model(plans, classes, train, val, int(self.seed), observer)
-        self.replay_ = fitted.replay
-        self.seconds_ = perf_counter() - started
-        self._card = {
-            "model": self.model,
-            "seed": int(self.seed),
-            "settings": {name: getattr(plans[0], name) for name in self.chosen_settings()},
-        }
+        card = Card(self.model, self.seed, self.chosen_settings())
+        fitted = fit(card, X, y, sample_weight, validation, observer)
+        self.replay_, self.seconds_ = fitted.replay, fitted.seconds
         return self._adopt(fitted.model)
 
     def _adopt(self, model: Model) -> Self:
@@ -118,7 +100,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     @property
     def history_(self) -> list[History]:
         """Losses per step and scores per epoch, for each member of the model."""
-        return [member.history for member in self.trained.members]
+        return self.trained.histories
 
     def predict_proba(self, X: Iterable[str]) -> NDArray[np.float64]:
         probabilities = self.trained.probabilities(as_texts(X)).astype(np.float64)
@@ -148,42 +130,32 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def with_evenness(self, evenness: float) -> Self:
         """A copy that expects classes as often as in its data (0), equally often (1), or between."""
-        if not 0 <= evenness <= 1:
-            raise SettingError(f"evenness must be a number from 0 to 1, not {evenness!r}.")
-        return self._from(replace(self.trained, evenness=float(evenness)), self._card)
+        return self._from(self.trained.with_evenness(evenness))
 
     def to_bytes(self) -> bytes:
-        return modelfile.dumps(self.trained, self._card)
+        return modelfile.dumps(self.trained)
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_atomically(Path(path), self.to_bytes())
+        modelfile.save(self.trained, Path(path))
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "The model file") -> Self:
-        return cls._from(*modelfile.loads(content, name))
+        return cls._from(modelfile.loads(content, name))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        path = Path(path)
-        try:
-            modelfile.check_size(path.stat().st_size, path.name)
-            return cls.from_bytes(path.read_bytes(), path.name)
-        except OSError as error:
-            raise ModelFileError(f"Could not read {path}: {error.strerror}.") from error
-
-    @classmethod
-    def _from(cls, model: Model, card: modelfile.Card) -> Self:
-        self = cls(card["model"], seed=card["seed"], **card["settings"])
-        self._card = card
-        return self._adopt(model)
+        return cls._from(modelfile.load(Path(path)))
 
     @classmethod
     def builtin(cls) -> Self:
         """The ready model on the "world" set. The first call trains it, and later ones reuse that."""
         from nameclf.workspace.builtin import builtin_run
 
-        shared = builtin_run().classifier()
-        return cls._from(shared.trained, shared._card)  # the caller may refit their own
+        return cls._from(builtin_run().model())
+
+    @classmethod
+    def _from(cls, model: Model) -> Self:
+        return cls(model.card.model, seed=model.card.seed, **model.card.settings)._adopt(model)
 
 
 def _checked_k(k: int) -> int:

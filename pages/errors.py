@@ -27,14 +27,14 @@ latest = session.latest_version(trained_on)
 
 def retrain() -> None:
     request = run.request
-    start(session, latest, request["model"], request["seed"], request["settings"], parent=run.id)
+    start(session, latest, request.model, request.seed, request.settings, parent=run.id)
     st.rerun()
 
 
-versions.changes_made(session, latest, len(trained_on.record["changes"]), retrain)
+versions.changes_made(session, latest, len(trained_on.record.changes), retrain)
 if session.pending and session.pending.state == "failed" and session.pending.parent == run.id:
     st.error(
-        f"{literal(session.pending.name)} has no model. {literal((session.pending.result or {})['error'])}"
+        f"{literal(session.pending.name)} has no model. {literal(session.pending.result.error)}"
     )
 if parent := session.runs.get(run.parent or ""):
     what_retraining_changed(parent, run)

@@ -15,7 +15,7 @@ from nameclf.workspace import results
 session = sessions.current()
 run = session.run
 views = {
-    "Curves": lambda: curves(run.classifier().history_, "evaluate"),
+    "Curves": lambda: curves(run.model().histories, "evaluate"),
     "Tokens": lambda: tokens(run),
     "Another file": lambda: another_file(run),
     "Model file": lambda: model_file.model_file(session, run),

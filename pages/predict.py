@@ -6,7 +6,7 @@ from nameclf.ui.predict.many_names import many_texts
 from nameclf.ui.predict.one_name import one_text
 
 run = session.current().run
-is_prose = run.classifier().trained.is_prose
+is_prose = run.model().is_prose
 noun = "text" if is_prose else "name"
 
 heading(

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from nameclf import load_dataset
+from nameclf import Classifier, load_dataset
 from nameclf.analysis.predictions import Predictions
 
 ROOT = Path(__file__).parents[1]
@@ -36,6 +36,10 @@ def predictions(texts, labels, probabilities, classes, **extras):
     return Predictions(
         data, classes, np.array(probabilities, np.float32), np.zeros(len(data), bool)
     )
+
+
+def classifier_of(run):
+    return Classifier.load(run.folder / "model.nameclf")
 
 
 def command(*arguments, **options):

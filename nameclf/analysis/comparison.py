@@ -9,7 +9,6 @@ from scipy.stats import binomtest, norm
 
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
-from nameclf.text.titles import unique_headers
 
 
 def rows_identity(data: Dataset) -> str:
@@ -79,8 +78,7 @@ def compare(first: Predictions, second: Predictions) -> Comparison | None:
         return None
     rows = rows[shared]
     gains = (rows["second"] == rows["label"]).astype(int) - (rows["first"] == rows["label"])
-    extras = second.data.extras
-    rows = rows.join(extras.set_axis(unique_headers(extras.columns, rows.columns), axis=1))
+    rows = second.data.with_extras(rows)
     return Comparison(rows, _chance(np.bincount(second.data.key_codes[shared], gains)))
 
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import DataError
-from nameclf.text.titles import unique_headers
 from nameclf.wording import percent
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Predictions:
     def of(cls, model: Model, data: Dataset) -> Self:
         if not len(data):
             raise DataError("There are no rows to score.")
-        classes = [str(label) for label in model.classes]
+        classes = model.labels
         lacking = sorted(data.class_counts.keys() - set(classes))
         probabilities = model.probabilities(data.texts)
         if lacking:
@@ -95,5 +94,4 @@ class Predictions:
                 for labels, chances in zip(names[best].tolist(), shares.tolist(), strict=True)
             ],
         )
-        extras = self.data.extras.iloc[rows]
-        return table.join(extras.set_axis(unique_headers(extras.columns, table.columns), axis=1))
+        return self.data.with_extras(table)

@@ -1,7 +1,7 @@
 """How good a model is, and how sure we can be of that."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import astuple, dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,6 @@ TITLES = {
 BINS = 15
 _RESAMPLES = 400
 _MOST_BLOCKS = 1000
-_Z = 1.96
 
 Floats = NDArray[np.float64]
 
@@ -46,8 +45,30 @@ class Scores:
     unseen_accuracy: Estimate | None  # on names that were not training rows
     baseline: float  # the accuracy of always giving these rows' commonest label
 
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        intervals = values["intervals"]
+        estimates: dict[str, Any] = {
+            name: Estimate(values[name], *intervals[name]) for name in intervals
+        }
+        plain = {name: value for name, value in values.items() if name != "intervals"}
+        return cls(**plain | estimates)
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        """Those that these rows can give, by their names in TITLES."""
+        return {name: getattr(self, name) for name in TITLES if getattr(self, name)}
+
+    def table(self) -> list[tuple[str, ...]]:
+        """As it is printed: each score's title, its value, and its interval's ends."""
+        rows = [
+            (TITLES[name], *(shown(name, value) for value in astuple(estimate)))
+            for name, estimate in self.estimates.items()
+        ]
+        return [*rows, ("Always the commonest class", f"{self.baseline:.1%}", "", "")]
+
     def to_json(self) -> dict[str, Any]:
-        estimates = {name: getattr(self, name) for name in TITLES if getattr(self, name)}
+        estimates = self.estimates
         return vars(self) | {
             **{name: estimate.value for name, estimate in estimates.items()},
             "intervals": {
@@ -62,6 +83,8 @@ def shown(name: str, value: float) -> str:
 
 def score(p: Predictions) -> Scores:
     """The intervals come from resampling whole names, since repeats of a name are not new evidence."""
+    from scipy.stats import binomtest  # slow to import, and stored scores are read without it
+
     names = p.data.key_codes
     block = names % _MOST_BLOCKS
     blocks, classes = int(block.max()) + 1, len(p.classes)
@@ -75,8 +98,12 @@ def score(p: Predictions) -> Scores:
     def share(hits: NDArray[np.bool_], among: NDArray[np.bool_]) -> Estimate:
         resampled = _estimate(totals(hits & among)[:, 0] / np.maximum(totals(among)[:, 0], 1))
         # Resampling finds no doubt in ten right out of ten, so the interval is at least Wilson's.
-        low, high = wilson(resampled.value, int(among.sum()))
-        return Estimate(resampled.value, min(resampled.low, low), max(resampled.high, high))
+        low, high = binomtest(int((hits & among).sum()), int(among.sum())).proportion_ci(
+            method="wilson"
+        )
+        return Estimate(
+            resampled.value, min(resampled.low, float(low)), max(resampled.high, float(high))
+        )
 
     everything = np.ones(len(p), bool)
     true, guessed = totals(None, p.truth, classes), totals(None, p.guess, classes)
@@ -107,12 +134,6 @@ def _estimate(values: Floats) -> Estimate:
 def _mean_ratio(above: Floats, below: Floats) -> Floats:
     """Over the classes that occur."""
     return (above / np.maximum(below, 1)).sum(1) / (below > 0).sum(1)
-
-
-def wilson(share: float, rows: int) -> tuple[float, float]:
-    centre = (share + _Z**2 / (2 * rows)) / (1 + _Z**2 / rows)
-    half = _Z * (share * (1 - share) / rows + _Z**2 / (4 * rows**2)) ** 0.5 / (1 + _Z**2 / rows)
-    return max(0.0, centre - half), min(1.0, centre + half)
 
 
 def _bins(p: Predictions) -> NDArray[np.intp]:

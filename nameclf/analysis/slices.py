@@ -1,6 +1,5 @@
 """Groups of rows on which the model is worse than chance can explain."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ import pandas as pd
 from scipy.stats import hypergeom
 
 from nameclf.analysis.predictions import Mask, Predictions
+from nameclf.text.scripts import leading_script
 
 _FEWEST_NAMES = 8
 _FALSE_ALARM = 0.01  # the chance that errors spread at random yield any slice at all
@@ -86,11 +86,7 @@ def _facets(p: Predictions) -> Iterator[tuple[str, pd.Series]]:
     bands = lengths.groupby(lengths.rank(method="min") * 6 // (len(lengths) + 1))
     low, high = bands.transform("min").astype("str"), bands.transform("max").astype("str")
     yield "{} characters long", low.where(low == high, low + " to " + high)
-    initials = forms.str.extract(r"([^\W\d_])", expand=False)
-    scripts = {
-        c: unicodedata.name(c, "other").split()[0].title() for c in initials.dropna().unique()
-    }
-    yield "In {} script", initials.map(scripts)
+    yield "In {} script", forms.map(leading_script)
     yield "{} in training", pd.Series(np.where(p.seen, "Seen", "Not seen"))
     for column, values in p.data.extras.items():
         # A column that merely restates the label would only rediscover the per-class table.

@@ -6,10 +6,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from nameclf.classifier import Classifier
+from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
 from nameclf.errors import DataError
+from nameclf.model.blend import Card
 from nameclf.model.history import Progress
+from nameclf.training.fit import fit
 
 _LARGE = 100_000  # rows; three folds then leave plenty to train on
 
@@ -34,16 +36,15 @@ def likely_label_errors(
         rest = data.rows[~held]
         if not held.any() or rest["label"].nunique() < 2:
             continue
-        classifier = Classifier().fit(
-            rest["text"], rest["label"], rest.get("weight"), observer=partial(observe, number)
-        )
-        p = classifier.evaluate(data.where(held))
+        watch = partial(observe, number)
+        model = fit(Card(), rest["text"], rest["label"], rest.get("weight"), observer=watch).model
+        p = Predictions.of(model, data.where(held))
         suggested = np.array(p.classes, object)[p.guess]
         part = p.data.rows[["text", "label", "split"]].assign(
             suggested=suggested, doubt=(p.confidence - p.true_probability).astype(float)
         )
         # A class that the fold never trained on gets no probability, which says nothing of its rows.
-        parts.append(part[~p.correct & (p.truth < len(classifier.classes_))])
+        parts.append(part[~p.correct & (p.truth < len(model.classes))])
     if not parts:
         raise DataError("There are too few rows to check their labels against each other.")
     return pd.concat(parts).sort_values("doubt", ascending=False, kind="stable")

@@ -28,8 +28,8 @@ def _pulls(network: Network, tokens: NDArray[np.integer]) -> NDArray[np.float32]
 class TokenWeights:
     """Of an ensemble, those of its last MLP."""
 
-    def __init__(self, model: Model, seed: int) -> None:
-        self.classes = [str(label) for label in model.classes]
+    def __init__(self, model: Model) -> None:
+        self.classes = model.labels
         networks = [member.network.settings.network for member in model.members]
         number = max(range(len(networks)), key=lambda place: (networks[place] == "mlp", place))
         self.member: Member = model.members[number]
@@ -38,7 +38,7 @@ class TokenWeights:
         if (
             not settings.vectors or settings.freeze_vectors
         ):  # tuning overwrites the starting vectors
-            rng = member_generators(seed, len(model.members))[number]
+            rng = member_generators(model.card.seed, len(model.members))[number]
             vectors = table.detach().numpy() if settings.vectors else None
             self.untrained = build(
                 Blueprint(settings, len(table), len(self.classes), rng, vectors)

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from nameclf.analysis.confusion import confusion
 from nameclf.analysis.predictions import Predictions
-from nameclf.analysis.scores import TITLES, per_class, reliability, score, shown
+from nameclf.analysis.scores import per_class, reliability, score
 from nameclf.analysis.slices import slice_table, weak_slices
 from nameclf.charts.confidence import reliability_diagram
 from nameclf.charts.curves import learning_curve
@@ -43,14 +43,9 @@ def report(name: str, remarks: Sequence[str], model: Model, p: Predictions) -> s
 
 
 def _sections(model: Model, p: Predictions) -> Iterator[str]:
-    scores = score(p).to_json()
-    rows = [
-        (TITLES[name], shown(name, scores[name]), f"{shown(name, low)} to {shown(name, high)}")
-        for name, (low, high) in scores["intervals"].items()
-    ]
-    rows.append(("Always the commonest class", f"{scores['baseline']:.1%}", ""))
-    yield "<h2>Scores</h2>" + _table(pd.DataFrame(rows, columns=["score", "value", "95% interval"]))
-    histories = [member.history for member in model.members]
+    scores = pd.DataFrame(score(p).table(), columns=["score", "value", "95% from", "to"])
+    yield "<h2>Scores</h2>" + _table(scores)
+    histories = model.histories
     yield "<h2>Training</h2>" + "".join(
         _chart(learning_curve(histories, s)) for s in ("loss", "accuracy")
     )

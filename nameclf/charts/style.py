@@ -97,5 +97,4 @@ def figure(traces: Sequence[Trace], height: int, **layout: Any) -> go.Figure:
         "dragmode": False,
         "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
     }
-    # Validation would take longer than all else in a keystroke; the tests do it instead.
-    return go.Figure({"data": list(traces), "layout": usual | layout}, _validate=False)
+    return go.Figure(list(traces), usual | layout)

@@ -45,20 +45,21 @@ def evaluate(
 ) -> None:
     """Score a model on a file's test rows or, if it marks none, on all of its rows."""
     dataset = load(data, text_column, label_column, split_column, None, sheet, header, surname)
+    from nameclf.analysis.predictions import Predictions
     from nameclf.analysis.scores import score
     from nameclf.data.label_map import apply_label_map, propose_label_map, rows_to_score
 
     terminal.show_skipped(dataset)
-    classifier = chosen_model(model_file)
+    model = chosen_model(model_file)
     scored = dataset if all_rows else rows_to_score(dataset)
-    classes = [str(label) for label in classifier.classes_]
+    classes = model.labels
     label_map = propose_label_map(scored.class_counts, classes, pairs(matches, "--map"))
-    predictions = classifier.evaluate(apply_label_map(scored, label_map))
-    scores = score(predictions).to_json()
+    predictions = Predictions.of(model, apply_label_map(scored, label_map))
+    scores = score(predictions)
     unknown = {label: rows for label, rows in scored.class_counts.items() if not label_map[label]}
     matched = {label: match for label, match in label_map.items() if match and match != label}
     if not as_json:
         return terminal.show_evaluation(
             scores, predictions, len(scored) < len(dataset), matched, unknown
         )
-    return print_json(test=scores, matched_labels=matched, unknown_labels=unknown)
+    return print_json(test=scores.to_json(), matched_labels=matched, unknown_labels=unknown)

@@ -11,8 +11,8 @@ from nameclf.cli import terminal
 from nameclf.errors import NameclfError
 
 if TYPE_CHECKING:
-    from nameclf.classifier import Classifier
     from nameclf.data import Dataset
+    from nameclf.model.blend import Model
 
 _COLUMN = "a header, or a position from 1"
 Data = Annotated[
@@ -79,14 +79,14 @@ def expanded(paths: list[str]) -> list[str]:
     ]
 
 
-def chosen_model(model_file: Path | None) -> Classifier:
-    from nameclf.classifier import Classifier
+def chosen_model(model_file: Path | None) -> Model:
+    from nameclf.model import modelfile
     from nameclf.workspace.builtin import builtin_run
 
     if model_file:
-        return Classifier.load(model_file)
+        return modelfile.load(model_file)
     with terminal.progress("Training the built-in model, once") as watch:
-        return builtin_run(watch).classifier()
+        return builtin_run(watch).model()
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, str]:

@@ -34,7 +34,7 @@ def predict(
     import pandas as pd
 
     from nameclf.data import Source, Upload, read_names, to_csv
-    from nameclf.model.ranking import beside
+    from nameclf.model.ranking import beside, rank_many
 
     source: Source = file or pd.DataFrame({"name": names})
     if file == Path("-"):
@@ -47,10 +47,10 @@ def predict(
         surname=surname,
         one_per_line=one_per_line,
     )
-    classifier = None
+    model = None
     for number, (inputs, texts) in enumerate(batches):
-        classifier = classifier or chosen_model(model_file)  # after the file has proved readable
+        model = model or chosen_model(model_file)  # after the file has proved readable
         sys.stdout.buffer.write(
-            to_csv(beside(inputs, classifier.rank_many(texts, top)), header=not number)
+            to_csv(beside(inputs, rank_many(model, texts, top)), header=not number)
         )
     sys.stdout.buffer.flush()

@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
 if TYPE_CHECKING:
     from nameclf.analysis.predictions import Predictions
+    from nameclf.analysis.scores import Scores
     from nameclf.data import Dataset
     from nameclf.data.audit import Audit
+    from nameclf.workspace.runs import Result
 
 _MOST_ROWS = 20
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -107,29 +109,17 @@ def show_inspection(data: Dataset, audit: Audit) -> None:
         _say("The audit found nothing wrong.")
 
 
-def _show_scores(scores: Mapping[str, Any]) -> None:
-    from nameclf.analysis.scores import TITLES, shown
-
-    rows = [
-        (
-            TITLES[name],
-            *(shown(name, v) for v in (scores[name], *interval)),
-        )
-        for name, interval in scores["intervals"].items()
-    ]
-    _table(
-        ["", "score", "95% from", "to"],
-        [*rows, ("Always the commonest class", f"{scores['baseline']:.1%}")],
-    )
+def _show_scores(scores: Scores) -> None:
+    _table(["", "score", "95% from", "to"], scores.table())
 
 
-def show_training(name: str, result: Mapping[str, Any], out: Path | None) -> None:
-    _say(f"Trained {name} in {result['seconds']:.1f} s.", "bold")
-    for note in result["notes"]:
+def show_training(name: str, result: Result, out: Path | None) -> None:
+    _say(f"Trained {name} in {result.seconds:.1f} s.", "bold")
+    for note in result.notes:
         _say(note)
-    if result["scores"]:
-        _say(f"Scores on {result['scores']['rows']:,} test rows:")
-        _show_scores(result["scores"])
+    if result.scores:
+        _say(f"Scores on {result.scores.rows:,} test rows:")
+        _show_scores(result.scores)
     else:
         _say("There are no test rows to score it on.")
     _say()
@@ -141,7 +131,7 @@ def show_training(name: str, result: Mapping[str, Any], out: Path | None) -> Non
 
 
 def show_evaluation(
-    scores: Mapping[str, Any],
+    scores: Scores,
     predictions: Predictions,
     test_only: bool,
     matched: Mapping[str, str],
@@ -149,8 +139,8 @@ def show_evaluation(
 ) -> None:
     from nameclf.analysis.scores import per_class
 
-    _say(f"Scores on {scores['rows']:,} {'test rows' if test_only else 'rows'}", "bold")
-    if seen := scores["rows"] - scores["unseen_rows"]:
+    _say(f"Scores on {scores.rows:,} {'test rows' if test_only else 'rows'}", "bold")
+    if seen := scores.rows - scores.unseen_rows:
         _say(f"The model was trained on {seen:,} of them.")
     if matched:
         _say("Matched: " + ", ".join(f"{label} as {match}" for label, match in matched.items()))

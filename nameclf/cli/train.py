@@ -69,23 +69,27 @@ def train(
         data, text_column, label_column, split_column, weight_column, sheet, header, surname
     )
     terminal.show_skipped(dataset)
+    from nameclf.model import modelfile
     from nameclf.workspace.execution import execute
 
     workspace = Workspace.owners()
     run, claim = workspace.add_run(workspace.add_data(dataset), model, seed, settings)
     try:
         with terminal.progress(f"Training {model}") as watch:
-            classifier = execute(run, dataset, watch)
+            trained = execute(run, dataset, watch)
     except NameclfError:
         run.delete()  # the message below says all that there is to keep
         raise
     finally:
         claim.release()
     if out:
-        classifier.save(out)
-    result = Run(run.folder).result or {}
+        modelfile.save(trained, out)
+    result = Run(run.folder).result
     if not as_json:
         return terminal.show_training(run.name, result, out)
     return print_json(
-        model=model, seconds=result["seconds"], test=result["scores"], notes=result["notes"]
+        model=model,
+        seconds=result.seconds,
+        test=result.scores and result.scores.to_json(),
+        notes=result.notes,
     )

@@ -98,8 +98,25 @@ class Dataset:
     def table(self) -> pd.DataFrame:
         """The rows with their other columns, to show or to download."""
         own = [name for name in ("text", "label", "split", "weight", "line") if name in self.rows]
-        extras = self.extras.set_axis(unique_headers(self.extras.columns, own), axis=1)
-        return pd.concat([self.rows[own], extras], axis=1)
+        return self.with_extras(self.rows[own])
+
+    def with_extras(self, some: pd.DataFrame) -> pd.DataFrame:
+        """Columns about some of the rows, then the file's other columns, renamed where they clash."""
+        extras = self.extras.loc[some.index]
+        return some.join(extras.set_axis(unique_headers(extras.columns, some.columns), axis=1))
+
+    @cached_property
+    def _twins(self) -> pd.Series:
+        return self.rows.groupby(["text", "label", "split"], sort=False).ngroup()
+
+    def copies_of(self, rows: pd.Index) -> pd.Index:
+        """Those rows and all that are identical: the same text and label, in the same split."""
+        return self.rows.index[self._twins.isin(self._twins.loc[rows])]
+
+    def distinct(self, rows: pd.Index) -> pd.Series:
+        """The first of each set of identical rows among those, and how many rows it stands for."""
+        twins = self._twins.loc[rows]
+        return twins.map(twins.value_counts())[~twins.duplicated()]
 
     def where(self, keep: pd.Series) -> Self:
         return replace(self, rows=self.rows[keep], extras=self.extras[keep])

@@ -1,15 +1,16 @@
 """A trained model: one network or a blend of several, with all that it needs to answer."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from nameclf.errors import SettingError
 from nameclf.features.encoded import UNKNOWN
 from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
@@ -21,6 +22,15 @@ from nameclf.threads import side_by_side, torch_threads
 
 Probabilities = NDArray[np.float32]
 NO_KNOWN_WORDS = "the model did not meet these words in training"
+
+
+@dataclass(frozen=True)
+class Card:
+    """How a model was asked for."""
+
+    model: str = "mlp"  # the preset
+    seed: int = 0
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those that override the preset's
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,7 @@ class Top:
 
 @dataclass(frozen=True)
 class Model:
+    card: Card
     classes: list[Any]
     members: list[Member]
     familiarity: Familiarity
@@ -50,6 +61,21 @@ class Model:
     is_prose: bool
     evenness: float  # 0 expects classes as often as in the data; 1 expects all equally often
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def labels(self) -> list[str]:
+        """The classes as text, which is how data sets and pages hold them."""
+        return [str(label) for label in self.classes]
+
+    @property
+    def histories(self) -> list[History]:
+        return [member.history for member in self.members]
+
+    def with_evenness(self, evenness: float) -> Self:
+        if not 0 <= evenness <= 1:
+            raise SettingError(f"evenness must be a number from 0 to 1, not {evenness!r}.")
+        card = replace(self.card, settings={**self.card.settings, "evenness": float(evenness)})
+        return replace(self, card=card, evenness=float(evenness))
 
     @property
     def trained_evenness(self) -> float:

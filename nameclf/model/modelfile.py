@@ -7,7 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -18,19 +18,19 @@ from safetensors import SafetensorError
 from nameclf.errors import ModelFileError
 from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
-from nameclf.model.blend import Member, Model
+from nameclf.home import write_atomically
+from nameclf.model.blend import Card, Member, Model
 from nameclf.model.history import History
 from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings, checked
 
 VERSION = 1
 LARGEST = 1 << 30
-Card = dict[str, Any]  # how the model was asked for: its preset, seed and chosen settings
 
 _FACTS = ("classes", "class_shares", "calibrated", "is_prose", "evenness", "notes")
 
 
-def dumps(model: Model, card: Card) -> bytes:
+def dumps(model: Model) -> bytes:
     arrays: dict[str, np.ndarray] = {"names": model.familiarity.names}
     members = []
     for number, member in enumerate(model.members):
@@ -48,7 +48,7 @@ def dumps(model: Model, card: Card) -> bytes:
             }
         )
     description = {name: getattr(model, name) for name in _FACTS} | {
-        "card": card | {"settings": _without_folders(card["settings"])},
+        "card": vars(model.card) | {"settings": _without_folders(dict(model.card.settings))},
         "characters": model.familiarity.characters,
         "members": members,
     }
@@ -57,13 +57,25 @@ def dumps(model: Model, card: Card) -> bytes:
     return safetensors.numpy.save(arrays, header)
 
 
-def check_size(size: int, name: str) -> None:
+def save(model: Model, path: Path) -> None:
+    write_atomically(path, dumps(model))
+
+
+def load(path: Path) -> Model:
+    try:
+        _check_size(path.stat().st_size, path.name)
+        return loads(path.read_bytes(), path.name)
+    except OSError as error:
+        raise ModelFileError(f"Could not read {path}: {error.strerror}.") from error
+
+
+def _check_size(size: int, name: str) -> None:
     if size > LARGEST:
         raise ModelFileError(f"{name} is too large: a model file may be up to 1 GB.")
 
 
-def loads(content: bytes, name: str) -> tuple[Model, Card]:
-    check_size(len(content), name)
+def loads(content: bytes, name: str) -> Model:
+    _check_size(len(content), name)
     digest = _checked_header(content, name)["sha256"]
     try:
         arrays = safetensors.numpy.load(content)
@@ -74,7 +86,10 @@ def loads(content: bytes, name: str) -> tuple[Model, Card]:
     try:
         description = json.loads(arrays["description"].tobytes())
         classes = len(description["classes"])
+        card = description["card"]
+        chosen = {setting: checked(setting, value) for setting, value in card["settings"].items()}
         model = Model(
+            card=Card(str(card["model"]), abs(int(card["seed"])), chosen),
             members=[
                 _member(member, _under(f"{number}.", arrays), classes)
                 for number, member in enumerate(description["members"])
@@ -87,13 +102,7 @@ def loads(content: bytes, name: str) -> tuple[Model, Card]:
             np.isfinite(a).all() for a in (answer, *arrays.values())
         ):
             raise ValueError("it does not give a number for each class")
-        card = description["card"]
-        chosen = {setting: checked(setting, value) for setting, value in card["settings"].items()}
-        return model, {
-            "model": str(card["model"]),
-            "seed": abs(int(card["seed"])),
-            "settings": chosen,
-        }
+        return model
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise ModelFileError(f"{name} is damaged: its parts don't fit together.") from error
 

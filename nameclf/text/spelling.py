@@ -15,6 +15,8 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
+from nameclf.text.scripts import script_of
+
 BOUNDARY = "\0"
 _SPACE = ord(" ")
 _APOSTROPHES = "'’‘ʼʻʹ′`´‛"
@@ -55,12 +57,12 @@ class Spelling:
 
 def _without_accent(character: str) -> str:
     """Only Latin and Greek are folded: in other scripts a mark makes another letter."""
-    script = unicodedata.name(character, "").partition(" ")[0]
+    script = script_of(character)
     if "\u0300" <= character <= "\u036f":
         return ""
-    if script == "GREEK":
+    if script == "Greek":
         return unicodedata.normalize("NFD", character)[0]
-    if script == "LATIN" and (plain := anyascii(character)).isalpha():
+    if script == "Latin" and (plain := anyascii(character)).isalpha():
         return plain.lower() if character.islower() else plain
     return character
 

@@ -2,24 +2,27 @@
 
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from numbers import Integral
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pyarrow
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
+from nameclf.data.dataset import Dataset
 from nameclf.errors import SettingError
 from nameclf.features.encoded import UNKNOWN, Encoded
 from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
 from nameclf.features.vectors import load_vectors
-from nameclf.model.blend import Member, Model
+from nameclf.model.blend import Card, Member, Model
 from nameclf.model.history import History, Observer, Progress
 from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings
@@ -29,7 +32,9 @@ from nameclf.threads import side_by_side, torch_threads
 from nameclf.training.calibration import blend_weights
 from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples
+from nameclf.training.inputs import prepare
 from nameclf.training.loop import Split, run_loop
+from nameclf.training.presets import Shape, resolve
 
 _MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by
 _WORTH_TWO_THREADS = 1024  # rows in a batch
@@ -41,17 +46,40 @@ class Fitted:
     model: Model
     # (1 + epochs, validation rows): their classes, then the first member's guesses after each epoch
     replay: NDArray[np.int16]
+    seconds: float
 
 
-def fit_model(
+def fit(
+    card: Card,
+    texts: Iterable[str] | Dataset,
+    labels: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    validation: tuple[Iterable[str], ArrayLike] | None = None,
+    observer: Observer | None = None,
+) -> Fitted:
+    """The one way to train, for the estimator, the workspace and the label check."""
+    started = perf_counter()
+    if not isinstance(card.seed, Integral) or not 0 <= int(card.seed) < 2**32:
+        raise SettingError(
+            f"seed must be a whole number from 0 to {2**32 - 1:,}, not {card.seed!r}."
+        )
+    classes, train, val = prepare(texts, labels, weights, validation, int(card.seed))
+    plans = resolve(card.model, Shape.of(train.texts, len(classes)), card.settings)
+    card = Card(
+        card.model, int(card.seed), {name: getattr(plans[0], name) for name in card.settings}
+    )
+    return Fitted(*_fit_blend(card, plans, classes, train, val, observer), perf_counter() - started)
+
+
+def _fit_blend(
+    card: Card,
     plans: Sequence[Settings],
     classes: list[Any],
     train: Examples,
     val: Examples,
-    seed: int,
-    observer: Observer | None = None,
-) -> Fitted:
-    rng = np.random.default_rng(seed)
+    observer: Observer | None,
+) -> tuple[Model, NDArray[np.int16]]:
+    rng = np.random.default_rng(card.seed)
     train = train.at_most(plans[0].max_rows or len(train), rng)
     val = val.at_most(_MOST_VALIDATION_ROWS, rng)
     shares = train.class_shares(len(classes)).tolist()
@@ -70,7 +98,7 @@ def fit_model(
             watch.stopped = True  # the other members' work would be wasted
             raise
 
-    jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), strict=True))
+    jobs = list(zip(plans, watch.histories, member_generators(card.seed, len(plans)), strict=True))
     large = plans[0].batch_size >= _WORTH_TWO_THREADS
     prose = is_prose(train.texts)
     with watch.stop_on_interrupt(), torch_threads(2 if large or prose else 1):
@@ -89,6 +117,7 @@ def fit_model(
             )
     members = [replace(each.member, weight=w) for each, w in zip(trained, weights, strict=True)]
     model = Model(
+        card,
         classes,
         members,
         Familiarity.learn(train.texts),
@@ -103,7 +132,7 @@ def fit_model(
             "There are too few rows to hold any out, so the model trained on all of them "
             "and its probabilities are not calibrated."
         )
-    return Fitted(model, np.vstack([val.labels.astype(np.int16), trained[0].val_guesses]))
+    return model, np.vstack([val.labels.astype(np.int16), trained[0].val_guesses])
 
 
 def member_generators(seed: int, members: int) -> list[np.random.Generator]:

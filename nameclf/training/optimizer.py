@@ -34,9 +34,12 @@ class Optimizer:
     @torch.no_grad()
     def step(self, loss: Tensor, pace: float, rows: int) -> None:
         """`pace` scales the learning rate; `rows` is the number that the loss is a mean of."""
-        loss.backward()
+        # Unlike `backward`, this hands the table's gradient over still marked as sorted and distinct.
+        found = torch.autograd.grad(
+            loss, [*self.weights, *([] if self.table is None else [self.table])]
+        )
         settings, rate = self.settings, self.settings.learning_rate * pace
-        gradients = [_taken_gradient(weight).to_dense() for weight in self.weights]
+        gradients = [gradient.to_dense().contiguous() for gradient in found[: len(self.weights)]]
         if settings.optimizer == "sgd":
             sgd(
                 self.weights, gradients, list(self.means), lr=rate, momentum=settings.momentum,
@@ -49,18 +52,11 @@ class Optimizer:
                 decoupled_weight_decay=True, amsgrad=False, maximize=False, fused=True,
             )  # fmt: skip
         if self.table is not None:
-            self._step_table(self.table, rate * settings.table_boost, rows)
+            self._step_table(self.table, found[-1], rate * settings.table_boost, rows)
 
-    def _step_table(self, table: Tensor, rate: float, rows: int) -> None:
-        sparse = _taken_gradient(table)
+    def _step_table(self, table: Tensor, sparse: Tensor, rate: float, rows: int) -> None:
         tokens, gradient = sparse.indices()[0], sparse.values()  # (tokens,), (tokens, width)
         squares = torch.linalg.vector_norm(gradient, dim=1).square_().mul_(rows**2 / table.shape[1])
         squares += self.row_squares.index_select(0, tokens)
         self.row_squares.index_copy_(0, tokens, squares)
         table.index_add_(0, tokens, gradient.mul_(squares.rsqrt_().mul_(-rate * rows)[:, None]))
-
-
-def _taken_gradient(weight: Tensor) -> Tensor:
-    gradient, weight.grad = weight.grad, None
-    assert gradient is not None
-    return gradient._coalesced_(True) if gradient.is_sparse else gradient.contiguous()

@@ -92,7 +92,7 @@ def begin(builtin: Run) -> Session:
     workspace = Workspace.owners() if is_owner else access.visitors(secret)
     if "choices" not in st.session_state:
         state = workspace.state()
-        st.session_state["choices"] = {name: str(state.get(name, "")) for name in _CHOICES}
+        st.session_state["choices"] = {name: getattr(state, name) for name in _CHOICES}
     session = Session(workspace, is_owner, builtin, st.session_state["choices"])
     if session.pending and session.pending.state == "done":
         session.choose(run=session.pending.id, pending="")

@@ -56,7 +56,7 @@ def _bar(session: Session, page: str) -> None:
         for key, run in session.runs.items()
     }
     _picker(session, "run", "Current model", runs, session.run.id, "network_node")
-    if page not in ("Train", "Compare") and session.pending and session.pending.result is None:
+    if page not in ("Train", "Compare") and session.pending and not session.pending.is_over:
         _still_training(session.pending)
     st.space("stretch")
     workspace_menu(session)
@@ -81,9 +81,9 @@ def _picker(
 
 @st.fragment(run_every=1)
 def _still_training(run: Run) -> None:
-    if Run(run.folder).result is not None:
+    if Run(run.folder).is_over:
         st.rerun()
-    fraction = (run.progress() or {}).get("fraction", 0)
+    fraction = run.status().fraction
     st.page_link(
         page_file("train"), label=f"Training, {fraction:.0%}", icon=":material/model_training:"
     )

@@ -16,7 +16,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from nameclf.home import folder, write_atomically, writing
-from nameclf.workspace.store import Limits, Workspace
+from nameclf.workspace.runs import Limits
+from nameclf.workspace.store import Workspace
 
 VISITOR_COOKIE = "nameclf_visitor"
 VISITOR_LIMITS = Limits(seconds=180, weights=25_000_000, megabytes=300, runs=4)

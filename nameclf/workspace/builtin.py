@@ -64,7 +64,7 @@ def builtin_run(watch: Callable[[float], object] = lambda _: None) -> Run:
 def _intact(workspace: Workspace) -> Run | None:
     for run in workspace.runs():
         with suppress(NameclfError):
-            if run.state == "done" and run.data and run.data.load() and run.classifier():
+            if run.state == "done" and run.data and run.data.load() and run.model():
                 return run
     return None
 
@@ -84,10 +84,10 @@ def _train(workspace: Workspace, watch: Callable[[float], object]) -> Run:
 
     run, claim = workspace.add_run(stored, MODEL, 0, SETTINGS, name=NAME)
     try:
-        classifier = execute(run, data, lambda fraction: watch(0.25 + 0.75 * fraction))
+        model = execute(run, data, lambda fraction: watch(0.25 + 0.75 * fraction))
     finally:
         claim.release()
-    if classifier.history_[0].ending == "stopped":  # by Ctrl-C: half a model must not be cached
+    if model.histories[0].ending == "stopped":  # by Ctrl-C: half a model must not be cached
         run.delete()
         raise KeyboardInterrupt
     return Run(run.folder)

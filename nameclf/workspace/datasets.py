@@ -2,10 +2,10 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -14,12 +14,25 @@ from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
 from nameclf.home import write_atomically
 from nameclf.training.presets import Shape
-from nameclf.workspace.records import Record, new_folder, read_record, remove, write_record
+from nameclf.workspace.records import Record, new_folder, remove
 
 RECORD = "data.json"
 _TABLES = ("rows", "extras", "skipped")
 _FACTS = ("name", "text_column", "label_column", "split_source", "notes", "changes")
-_SUMMARY = ("digest", "rows", "shape", "previous", "edited_test_rows")
+
+
+class DataRecord(Record, frozen=True):
+    name: str
+    text_column: str
+    label_column: str
+    split_source: Literal["file", "made"]
+    notes: tuple[str, ...]
+    changes: tuple[str, ...]
+    digest: str
+    rows: int
+    shape: Shape  # of its training rows
+    previous: str | None  # the id of the version that it was edited from
+    edited_test_rows: list[int]
 
 
 @dataclass(frozen=True)
@@ -30,18 +43,19 @@ class StoredData:
     def create(cls, parent: Path, data: Dataset, digest: str, previous: StoredData | None) -> Self:
         """`previous` is the version that this one was edited from."""
         folder = new_folder(parent)
-        record = {fact: getattr(data, fact) for fact in _FACTS} | {
-            "digest": digest,
-            "rows": len(data),
-            "shape": asdict(Shape.of(data.split("train").texts, len(data.class_counts))),
-            "previous": previous.id if previous and previous.folder.parent == parent else None,
-            "edited_test_rows": _edited_test_rows(previous, data) if previous else [],
-        }
+        record = DataRecord(
+            **{fact: getattr(data, fact) for fact in _FACTS},
+            digest=digest,
+            rows=len(data),
+            shape=Shape.of(data.split("train").texts, len(data.class_counts)),
+            previous=previous.id if previous and previous.folder.parent == parent else None,
+            edited_test_rows=_edited_test_rows(previous, data) if previous else [],
+        )
         try:
             for table in _TABLES:
                 content = getattr(data, table).to_parquet(index=True, write_page_checksum=True)
                 write_atomically(folder / f"{table}.parquet", content)
-            write_record(folder / RECORD, record)
+            record.write(folder / RECORD)
         except BaseException:
             remove(folder, RECORD)
             raise
@@ -52,8 +66,8 @@ class StoredData:
         return self.folder.name
 
     @cached_property
-    def record(self) -> Record:
-        record = read_record(self.folder / RECORD, *_FACTS, *_SUMMARY)
+    def record(self) -> DataRecord:
+        record = DataRecord.read(self.folder / RECORD)
         if record is None:
             raise StorageError("This data set has been deleted.")
         return record
@@ -61,14 +75,14 @@ class StoredData:
     @property
     def title(self) -> str:
         try:
-            edits = len(self.record["changes"])
+            edits = len(self.record.changes)
         except StorageError:
             return f"unreadable data {self.id[:15]}"
-        return self.record["name"] + (f" (version {edits + 1})" if edits else "")
+        return self.record.name + (f" (version {edits + 1})" if edits else "")
 
     @property
     def previous(self) -> Self | None:
-        earlier = self.folder.with_name(self.record["previous"] or "none")
+        earlier = self.folder.with_name(self.record.previous or "none")
         return type(self)(earlier) if (earlier / RECORD).exists() else None
 
     @property
@@ -80,11 +94,11 @@ class StoredData:
 
     @property
     def shape(self) -> Shape:
-        return Shape(**self.record["shape"])
+        return self.record.shape
 
     def same_as(self, other: StoredData) -> bool:
         with suppress(StorageError):
-            return self.record["digest"] == other.record["digest"]
+            return self.record.digest == other.record.digest
         return False
 
     def load(self) -> Dataset:
@@ -93,7 +107,7 @@ class StoredData:
 
 @lru_cache(maxsize=6)
 def _load(stored: StoredData) -> Dataset:
-    facts = {fact: stored.record[fact] for fact in _FACTS}
+    facts = {fact: getattr(stored.record, fact) for fact in _FACTS}
     try:
         tables = {
             table: pd.read_parquet(
@@ -103,8 +117,7 @@ def _load(stored: StoredData) -> Dataset:
         }
     except (OSError, pa.ArrowException, ValueError) as error:
         raise StorageError("The stored copy of this data set is damaged. Load it again.") from error
-    data = Dataset(**tables, **facts)
-    return replace(data, notes=tuple(data.notes), changes=tuple(data.changes))
+    return Dataset(**tables, **facts)
 
 
 def _edited_test_rows(previous: StoredData, data: Dataset) -> list[int]:
@@ -112,7 +125,7 @@ def _edited_test_rows(previous: StoredData, data: Dataset) -> list[int]:
     before = previous.load().rows
     test = before[before["split"] == "test"]
     changed = test.index[test["label"] != data.rows["label"].reindex(test.index)]
-    return sorted({*previous.record["edited_test_rows"], *changed.tolist()})
+    return sorted({*previous.record.edited_test_rows, *changed.tolist()})
 
 
 def digest(data: Dataset) -> str:

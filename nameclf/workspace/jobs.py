@@ -56,8 +56,8 @@ class _Worker:
     def carry_out(self, run: Run, process: subprocess.Popen[str]) -> None:
         assert process.stdin
         assert process.stdout
-        limits = run.request.get("limits")
-        deadline = threading.Timer(limits["seconds"] + _GRACE if limits else None, process.kill)  # type: ignore[arg-type]
+        limits = run.request.limits
+        deadline = threading.Timer(limits.seconds + _GRACE if limits else None, process.kill)  # type: ignore[arg-type]
         deadline.daemon = True
         deadline.start()
         try:
@@ -65,8 +65,8 @@ class _Worker:
                 print(json.dumps(str(run.folder)), file=process.stdin, flush=True)
             if not process.stdout.readline():
                 process.wait()
-                if Run(run.folder).result is None:
-                    run.finish({"error": _KILLED})
+                if not Run(run.folder).is_over:
+                    run.fail(_KILLED)
         finally:
             deadline.cancel()
 
@@ -127,7 +127,7 @@ class Queue:
                 return run.stop()
             _, claim = self._waiting.pop(place - 1)
         try:
-            run.finish({"error": _CANCELLED})
+            run.fail(_CANCELLED)
         finally:
             claim.release()
 

@@ -5,34 +5,39 @@ import secrets
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from pydantic import BaseModel
 
 from nameclf.errors import StorageError
 from nameclf.home import write_atomically, writing
 
 VERSION = 1
-Record = dict[str, Any]
 
 
-def write_record(path: Path, record: Record) -> None:
-    write_atomically(path, json.dumps({"version": VERSION} | record).encode())
+class Record(BaseModel, frozen=True):
+    """What one JSON file holds."""
 
+    version: int = VERSION
 
-def read_record(path: Path, *fields: str) -> Record | None:
-    """None if there is no such file. A damaged one, or one without all `fields`, is an error."""
-    try:
-        record = json.loads(path.read_bytes())
-        if record["version"] > VERSION:
-            raise StorageError("It was saved by a newer nameclf. Upgrade to open it.")
-        for field in fields:
-            record[field]
-    except FileNotFoundError, NotADirectoryError:
-        return None
-    except StorageError:
-        raise
-    except (OSError, ValueError, TypeError, KeyError) as error:
-        raise StorageError(f"Its {path.name} is damaged.") from error
-    return record
+    def write(self, path: Path) -> None:
+        write_atomically(path, json.dumps(self.model_dump()).encode())
+
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        """None if there is no such file. A damaged one is an error."""
+        try:
+            values = json.loads(path.read_bytes())
+            if values["version"] <= VERSION:
+                return cls.model_validate(values)
+        except FileNotFoundError, NotADirectoryError:
+            return None
+        except (OSError, ValueError, TypeError, KeyError) as error:
+            raise StorageError(f"Its {path.name} is damaged.") from error
+        raise StorageError("It was saved by a newer nameclf. Upgrade to open it.")
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
 
 def new_folder(parent: Path) -> Path:

@@ -39,12 +39,12 @@ def splits(run: Run) -> list[str]:
 
 @lru_cache(maxsize=16)
 def predictions(run: Run, split: str) -> Predictions:
-    return run.classifier().evaluate(data_of(run).load().split(split))
+    return Predictions.of(run.model(), data_of(run).load().split(split))
 
 
 @lru_cache(maxsize=4)
 def evened(run: Run, split: str, evenness: float) -> Predictions:
-    model, p = run.classifier().trained, predictions(run, split)
+    model, p = run.model(), predictions(run, split)
     return (
         p if evenness == model.evenness else p.shifted(model.prior_shift(model.evenness, evenness))
     )
@@ -80,7 +80,7 @@ def kinds(run: Run, split: str) -> pd.Series:
 
 @lru_cache(maxsize=16)
 def points(run: Run, split: str) -> pd.DataFrame:
-    return landscape(predictions(run, split), run.classifier().trained.representation)
+    return landscape(predictions(run, split), run.model().representation)
 
 
 @lru_cache(maxsize=8)
@@ -90,7 +90,7 @@ def comparison(first: Run, second: Run, split: str) -> Comparison | None:
 
 @lru_cache(maxsize=8)
 def token_weights(run: Run) -> TokenWeights:
-    return TokenWeights(run.classifier().trained, run.classifier().seed)
+    return TokenWeights(run.model())
 
 
 @lru_cache(maxsize=8)
@@ -105,7 +105,7 @@ def replay(run: Run) -> list[Confusion]:
         truth, *guesses = np.load(run.folder / REPLAY, allow_pickle=False)
     except (OSError, ValueError, EOFError) as error:
         raise StorageError("This run has no record of its epochs to replay.") from error
-    labels = [str(label) for label in run.classifier().classes_]
+    labels = run.model().labels
     return [Confusion.of(labels, truth, guess) for guess in guesses]
 
 
@@ -146,7 +146,7 @@ def remarks(run: Run, split: str) -> list[str]:
         said.append(
             "There are no test rows. The validation rows also guided stopping and calibration."
         )
-    if split == "test" and (edited := len(data_of(run).record["edited_test_rows"])):
+    if split == "test" and (edited := len(data_of(run).record.edited_test_rows)):
         said.append(
             f"Test rows were edited ({edited:,} relabelled or dropped), so these scores can't be "
             "compared with those on the original data, and may flatter the model."

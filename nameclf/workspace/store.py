@@ -1,9 +1,10 @@
 """One person's data sets and runs."""
 
 import hashlib
+import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,19 +15,20 @@ from nameclf.errors import StorageError
 from nameclf.home import folder, write_atomically, writing
 from nameclf.workspace import datasets, runs
 from nameclf.workspace.datasets import StoredData
-from nameclf.workspace.records import Record, folders_with, read_record, remove, write_record
-from nameclf.workspace.runs import Run
+from nameclf.workspace.records import Record, folders_with, remove
+from nameclf.workspace.runs import Limits, Request, Run
 
 if TYPE_CHECKING:
-    from nameclf.classifier import Classifier
+    from nameclf.model.blend import Model
 
 
-@dataclass(frozen=True)
-class Limits:
-    seconds: int  # of training, per run
-    weights: int  # per model
-    megabytes: int  # stored
-    runs: int  # waiting or training at once
+class State(Record, frozen=True):
+    """What was last chosen, and the count of runs. Losing it loses nothing that matters."""
+
+    data: str = ""
+    run: str = ""
+    pending: str = ""  # the run last started, until it is done
+    runs: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,14 @@ class Workspace:
         return [Run(path) for path in folders_with(self.root / "runs", runs.RECORD)]
 
     def published(self) -> list[Run]:
-        return [run for run in self.runs() if run.state == "done" and run.request["published"]]
+        return [run for run in self.runs() if run.state == "done" and run.request.published]
 
     def add_data(self, data: Dataset, previous: StoredData | None = None) -> StoredData:
         """Data that is already here, row for row, is not stored a second time."""
         digest = datasets.digest(data)
         for stored in self.datasets():
             with suppress(StorageError):
-                if stored.record["digest"] == digest and stored.load():
+                if stored.record.digest == digest and stored.load():
                     return stored
         self._check_room(0)
         stored = StoredData.create(self.root / "data", data, digest, previous)
@@ -72,7 +74,7 @@ class Workspace:
     def has_versions(self, stored: StoredData) -> bool:
         """Whether any data set was edited from this one. One that can't be read may have been."""
         try:
-            return any(other.record["previous"] == stored.id for other in self.datasets())
+            return any(other.record.previous == stored.id for other in self.datasets())
         except StorageError:
             return True
 
@@ -90,38 +92,43 @@ class Workspace:
         model: str,
         seed: int,
         settings: Mapping[str, Any],
-        **more: Any,
+        name: str = "",
+        parent: str | None = None,
     ) -> tuple[Run, FileLock]:
         self._check_room(0)
         number = self._count_run()
-        request = {
-            "name": f"{model} {number}",
-            "number": number,
-            "model": model,
-            "seed": seed,
-            "settings": dict(settings),
-            "data": stored and self.own(stored).id,
-            "limits": self.limits and asdict(self.limits),
-        }
-        return Run.create(self.root / "runs", request | more)
+        request = Request(
+            name=name or f"{model} {number}",
+            number=number,
+            model=model,
+            seed=seed,
+            settings=dict(settings),
+            data=self.own(stored).id if stored else None,
+            created=time.time(),
+            published=False,
+            limits=self.limits,
+            parent=parent,
+        )
+        return Run.create(self.root / "runs", request)
 
-    def add_model(self, classifier: Classifier, name: str, origin: Run | None = None) -> Run:
+    def add_model(self, model: Model, name: str, origin: Run | None = None) -> Run:
         """A model that is already trained: a variant of the run `origin`, or one without data."""
+        from nameclf.model import modelfile
         from nameclf.workspace.execution import store
 
-        self._check_room(len(classifier.to_bytes()))
-        chosen = classifier.chosen_settings()
+        self._check_room(len(modelfile.dumps(model)))
+        chosen = model.card.settings
         if origin:  # a model file keeps only the name of a vectors file, and a run keeps its path
-            chosen = origin.request["settings"] | {"evenness": classifier.trained.evenness}
+            chosen = origin.request.settings | {"evenness": model.evenness}
         data = origin.data if origin else None
-        seconds = (origin.result or {})["seconds"] if origin else None
-        run, claim = self.add_run(data, classifier.model, classifier.seed, chosen, name=name)
+        seconds = origin.result.seconds if origin else None
+        run, claim = self.add_run(data, model.card.model, model.card.seed, chosen, name)
         try:
             if origin and (origin.folder / runs.REPLAY).exists():
                 write_atomically(
                     run.folder / runs.REPLAY, (origin.folder / runs.REPLAY).read_bytes()
                 )
-            store(run, classifier, data.load() if data else None, seconds)
+            store(run, model, data.load() if data else None, seconds)
         except StorageError:
             run.delete()
             raise
@@ -149,19 +156,18 @@ class Workspace:
                 total += path.stat().st_size
         return total / 2**20
 
-    def state(self) -> Record:
-        """What was last chosen, and the count of runs. Losing it loses nothing that matters."""
+    def state(self) -> State:
         with suppress(StorageError):
-            return read_record(self.root / "state.json") or {}
-        return {}
+            return State.read(self.root / "state.json") or State()
+        return State()
 
     def remember(self, **values: Any) -> None:
         with suppress(StorageError, OSError), FileLock(self.root / "state.lock"):
-            write_record(self.root / "state.json", self.state() | values)
+            self.state().but(**values).write(self.root / "state.json")
 
     def _count_run(self) -> int:
         with writing(self.root), FileLock(self.root / "count.lock"):
-            number = self.state().get("runs", len(self.runs())) + 1
+            number = (self.state().runs or len(self.runs())) + 1
             self.remember(runs=number)
         return number
 

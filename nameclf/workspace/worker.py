@@ -22,12 +22,13 @@ def main(server: int, niceness: int) -> None:
         os.nice(niceness)
     answers, sys.stdout = sys.stdout, sys.stderr
 
-    from nameclf.classifier import Classifier
+    from nameclf.model.blend import Card
+    from nameclf.training.fit import fit
     from nameclf.workspace.execution import execute
     from nameclf.workspace.runs import Run
 
     # Torch sets much up on first use. An idle worker should hold no memory on a GPU.
-    Classifier(epochs=1, device="cpu").fit(["warm", "up"], ["a", "b"])
+    fit(Card(settings={"epochs": 1, "device": "cpu"}), ["warm", "up"], ["a", "b"])
     for line in sys.stdin:
         with suppress(Exception):  # the run has recorded it
             execute(Run(Path(json.loads(line))))

@@ -53,7 +53,7 @@ def test_a_sentence_is_explained_and_flipped_by_the_word():
 
 def test_the_bag_of_words_learns_creo_and_more_sentences_strengthen_it():
     def pull(classifier):
-        weights = TokenWeights(classifier.trained, 0)
+        weights = TokenWeights(classifier.trained)
         return weights.of(weights.find("Creo")).set_index("label").loc["Spanish"]
 
     data = load_dataset("sentences")
@@ -67,7 +67,7 @@ def test_the_bag_of_words_learns_creo_and_more_sentences_strengthen_it():
 
 @pytest.mark.parametrize("model", ["linear", "mlp", "ensemble"])
 def test_the_strongest_tokens_are_the_planted_endings(model, toy):
-    weights = TokenWeights(Classifier(model).fit(toy).trained, 0)
+    weights = TokenWeights(Classifier(model).fit(toy).trained)
     strongest = weights.strongest(5)
     assert {"v$", "ov$", "n$", "in$"} & set(strongest[strongest["label"] == "Russian"]["token"])
     assert weights.member.featurizer.tokens[weights.find("OV$")] == "ov$"
@@ -80,7 +80,7 @@ def test_the_strongest_tokens_are_the_planted_endings(model, toy):
 
 def test_the_weights_before_training_are_the_real_ones(toy):
     barely = Classifier(seed=4, epochs=1, learning_rate=1e-6, table_boost=0.01).fit(toy)
-    weights = TokenWeights(barely.trained, 4)
+    weights = TokenWeights(barely.trained)
     pulls = weights.of(weights.find("ov"))
     assert pulls["before"].abs().max() > 1e-4
     assert pulls["before"].to_numpy() == pytest.approx(pulls["after"].to_numpy(), abs=2e-5)

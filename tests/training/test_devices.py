@@ -30,7 +30,8 @@ def test_a_worker_falls_back_to_the_cpu_and_says_so(broken_gpu, toy):
     notes = []
     for device in ("auto", "cpu"):
         run = queue.submit(workspace, workspace.add_data(toy), "mlp", 0, {"device": device})
-        notes.append(until(lambda run=run: Run(run.folder).result)["notes"])
+        until(lambda run=run: Run(run.folder).is_over)
+        notes.append(Run(run.folder).result.notes)
     queue.close()
     assert notes[0][0].startswith("It trained on the CPU, since the GPU could not be used: ")
     assert notes[1] == []

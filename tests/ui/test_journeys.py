@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from nameclf import Classifier
 from nameclf.workspace.store import Workspace
 from tests.browsing import HEADINGS, Server
-from tests.helpers import command, made_up_names, until
+from tests.helpers import classifier_of, command, made_up_names, until
 
 # Frames, in two seconds, that show fewer than the two charts or their stand-ins.
 BLANK_FRAMES = """() => new Promise(done => {
@@ -167,8 +167,8 @@ def test_files_out_and_in_again(server, arrive, toy_file, tmp_path, toy):
     tab.download("Download the model").save_as(tmp_path / "mine.nameclf")
     tab.go("Evaluate").tab("Model file").upload(tmp_path / "mine.nameclf").sees("came as a file")
     opened, trained = Workspace.owners().runs()
-    expected = trained.classifier().predict_proba(toy.texts)
-    assert np.array_equal(opened.classifier().predict_proba(toy.texts), expected)
+    expected = classifier_of(trained).predict_proba(toy.texts)
+    assert np.array_equal(classifier_of(opened).predict_proba(toy.texts), expected)
     assert np.array_equal(
         Classifier.load(tmp_path / "mine.nameclf").predict_proba(toy.texts), expected
     )

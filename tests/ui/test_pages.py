@@ -164,7 +164,7 @@ def test_a_bad_setting_is_refused_and_a_diverging_run_says_so(visit, toy):
     app = run(labelled(app.button, "Reset").click())
     app = run(labelled(app.number_input, "Learning rate").set_value(1000))
     app = run(labelled(app.button, "Train").click())
-    until(lambda: Workspace.owners().runs()[0].result)
+    until(lambda: Workspace.owners().runs()[0].is_over)
     assert "diverged" in run(app).error[0].value
 
 
@@ -180,7 +180,7 @@ def test_a_quick_run_is_replayed_beside_its_true_time(visit, toy):
 def test_presets_are_queued_in_one_click_and_unlike_runs_are_not_ranked_together(visit, toy):
     Workspace.owners().add_data(toy)
     app = run(labelled(visit("compare").button, "Train them all").click())
-    until(lambda: all(each.result for each in Workspace.owners().runs()))
+    until(lambda: all(each.is_over for each in Workspace.owners().runs()))
     own, builtin = (table.value for table in run(app).dataframe)
     assert (sorted(own["model"]), builtin["run"].tolist()) == (
         ["linear", "mlp", "rnn"],
@@ -196,7 +196,7 @@ def test_the_evenness_slider_changes_the_scores_and_is_saved_with_a_model(visit,
     after = labelled(app.metric, "Balanced accuracy").value
     app = run(labelled(app.button, "Save as a new model").click())
     assert before < after == labelled(app.metric, "Balanced accuracy").value
-    assert [each.classifier().trained.evenness for each in Workspace.owners().runs()] == [1, 0]
+    assert [each.model().evenness for each in Workspace.owners().runs()] == [1, 0]
 
 
 def test_a_damaged_model_spoils_only_its_own_pages(visit, toy):

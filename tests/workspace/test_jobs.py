@@ -10,9 +10,9 @@ import pytest
 
 from nameclf import Classifier
 from nameclf.workspace.jobs import Queue, QueueFull
-from nameclf.workspace.runs import Run
-from nameclf.workspace.store import Limits, Workspace
-from tests.helpers import ROOT, until
+from nameclf.workspace.runs import Limits, Run
+from nameclf.workspace.store import Workspace
+from tests.helpers import ROOT, classifier_of, until
 
 ENDLESS = {"epochs": 1000, "patience": 1000, "batch_size": 2}
 
@@ -34,14 +34,12 @@ def submit(queue, toy):
 
 
 def ended(run):
-    until(lambda: Run(run.folder).result)
+    until(lambda: Run(run.folder).is_over)
     return Run(run.folder)
 
 
 def under_way(run):
-    return until(
-        lambda: any(history["epochs"] for history in (run.progress() or {}).get("histories", []))
-    )
+    return until(lambda: any(history.epochs for history in run.status().histories))
 
 
 def idle_worker(queue):
@@ -54,7 +52,7 @@ def test_two_runs_at_once_give_the_numbers_of_each_alone(submit, toy):
     runs = {model: submit(model) for model in ("rnn", "ensemble")}
     for model, run in runs.items():
         alone = Classifier(model).fit(toy).predict_proba(toy.texts)
-        assert np.array_equal(ended(run).classifier().predict_proba(toy.texts), alone)
+        assert np.array_equal(classifier_of(ended(run)).predict_proba(toy.texts), alone)
 
 
 def test_the_queue_is_bounded_shows_ones_place_and_stops_cleanly(queue, submit, tmp_path):
@@ -68,10 +66,10 @@ def test_the_queue_is_bounded_shows_ones_place_and_stops_cleanly(queue, submit, 
         submit(workspace=visitor)
     queue.stop(runs[2])
     assert (queue.place(runs[3]), Run(runs[3].folder).state) == (1, "queued")
-    assert "cancelled" in ended(runs[2]).result["error"]
+    assert "cancelled" in ended(runs[2]).result.error
     under_way(runs[0])
     queue.stop(runs[0])
-    assert ended(runs[0]).classifier().history_[0].ending == "stopped"
+    assert ended(runs[0]).model().histories[0].ending == "stopped"
     under_way(runs[3])
     queue.abandon(visitor)
     assert [ended(run).state for run in runs] == ["done", "failed", "failed", "failed"]
@@ -82,9 +80,9 @@ def test_a_killed_worker_is_reported_and_replaced(queue, submit):
     worker, run = idle_worker(queue), submit(**ENDLESS)
     under_way(run)
     worker.kill()
-    assert "was killed" in ended(run).result["error"]
+    assert "was killed" in ended(run).result.error
     assert ended(submit()).state == "done"
-    assert finished.classifier().rank("Zubarov")[0].label == "Russian"
+    assert classifier_of(finished).rank("Zubarov")[0].label == "Russian"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limiting another process's files needs Linux")
@@ -94,7 +92,7 @@ def test_a_disk_that_fills_in_mid_save(queue, submit):
     worker.rlimit(psutil.RLIMIT_FSIZE, (50_000, before[1]))
     run = ended(submit())
     worker.rlimit(psutil.RLIMIT_FSIZE, before)
-    assert "Could not write" in run.result["error"]
+    assert "Could not write" in run.result.error
     assert [
         path.name for path in run.folder.iterdir() if path.suffix in (".part", ".nameclf")
     ] == []
@@ -109,7 +107,7 @@ def test_a_process_killed_in_mid_save_leaves_no_half_model(toy_file):
     died = subprocess.run([sys.executable, "-c", die_saving_the_model, "train", toy_file], cwd=ROOT)
     (run,) = Workspace.owners().runs()
     assert (died.returncode, run.state) == (9, "failed")
-    assert "interrupted" in run.result["error"]
+    assert "interrupted" in run.result.error
     assert not (run.folder / "model.nameclf").exists()
 
 

@@ -12,8 +12,8 @@ from nameclf.data import edits
 from nameclf.errors import StorageError, TrainingError
 from nameclf.workspace import access, builtin, results
 from nameclf.workspace.execution import execute
-from nameclf.workspace.runs import Run
-from nameclf.workspace.store import Limits, Workspace
+from nameclf.workspace.runs import Limits, Run
+from nameclf.workspace.store import Workspace
 from tests.helpers import ROOT, command
 
 
@@ -75,7 +75,7 @@ def test_one_bad_run_does_not_take_down_the_list(workspace, toy, file, content, 
     (bad.folder / file).write_text(content)
     good, bad = workspace.runs()
     assert (good.state, bad.state, workspace.published()) == ("done", "failed", [])
-    assert cause in bad.result["error"]
+    assert cause in bad.result.error
 
 
 def test_damaged_data_says_so_and_can_be_loaded_again(workspace, toy):
@@ -103,7 +103,7 @@ def test_a_visitors_limits(tmp_path, toy):
         )
 
     hurried, cramped, full = visitor(seconds=0), visitor(weights=100), visitor(megabytes=0.005)
-    assert "stopped at the limit" in trained(hurried, hurried.add_data(toy)).result["notes"][0]
+    assert "stopped at the limit" in trained(hurried, hurried.add_data(toy)).result.notes[0]
     with pytest.raises(TrainingError, match="may have 100"):
         trained(cramped, cramped.add_data(toy))
     with pytest.raises(StorageError, match="may store"):
@@ -188,5 +188,5 @@ def test_the_samples_of_format_1_open_whole(home):
     assert (run.name, run.state, run.data.title) == ("linear 1", "done", "sample (version 2)")
     assert run.data.load().table().astype(str).to_numpy().tolist() == expected["rows"]
     assert len(run.data.previous.load().skipped) == 1
-    assert results.predictions(run, "test").correct.mean() == run.result["scores"]["accuracy"]
-    assert len(results.replay(run)) == len(run.classifier().history_[0].epochs)
+    assert results.predictions(run, "test").correct.mean() == run.result.scores.accuracy.value
+    assert len(results.replay(run)) == len(run.model().histories[0].epochs)

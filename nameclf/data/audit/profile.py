@@ -1,7 +1,6 @@
 """The figures behind the Data page's charts."""
 
 import sys
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ import pandas as pd
 
 from nameclf.data.dataset import Dataset
 from nameclf.data.split import SPLITS
-from nameclf.text.scripts import script_of
+from nameclf.text.scripts import is_letter, script_of
 from nameclf.text.spelling import chunks
 
 _MOST_BARS = 40
@@ -29,7 +28,7 @@ def profile(dataset: Dataset) -> Profile:
     characters = _characters(dataset.texts)
     scripts: Counter[str] = Counter()
     for character, count in characters.items():
-        if character.isalpha() and unicodedata.category(character) != "Lm":
+        if is_letter(character):
             scripts[script_of(character)] += count
     return Profile(
         _classes(dataset),

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from nameclf.data.builtin.downloads import Watch, downloaded
 from nameclf.data.dataset import Dataset
-from nameclf.data.loading import load_dataset
 from nameclf.data.read.files import Upload
+from nameclf.data.read.pipeline import read_table
+from nameclf.data.read.rows import to_dataset
 from nameclf.errors import DataError
 
 URL = "https://download.pytorch.org/tutorial/data.zip"
@@ -19,7 +20,7 @@ def classic(watch: Watch = lambda _: None) -> Dataset:
 
 
 def _read(content: bytes) -> Dataset:
-    dataset = load_dataset(Upload("data.zip", content))
+    dataset = to_dataset(read_table(Upload("data.zip", content)))
     if len(dataset.class_counts) != _LANGUAGES:
         raise DataError(f"it has {len(dataset.class_counts)} languages, not {_LANGUAGES}.")
     return replace(dataset, name="classic")

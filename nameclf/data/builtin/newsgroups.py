@@ -10,7 +10,8 @@ import pandas as pd
 
 from nameclf.data.builtin.downloads import Watch, downloaded
 from nameclf.data.dataset import Dataset
-from nameclf.data.loading import load_dataset
+from nameclf.data.read.pipeline import read_table
+from nameclf.data.read.rows import to_dataset
 from nameclf.errors import DataError
 
 # The copy that scikit-learn's loader fetches. That loader has no time-out, and takes no lock.
@@ -34,4 +35,4 @@ def _read(content: bytes) -> Dataset:
                 ).parts  # 20news-bydate-test/sci.med/1
                 posts.append((post.read().decode("latin-1"), group, part.rpartition("-")[2]))
     table = pd.DataFrame(posts, columns=["text", "label", "split"])
-    return replace(load_dataset(table.sample(frac=1, random_state=0)), name="newsgroups")
+    return replace(to_dataset(read_table(table.sample(frac=1, random_state=0))), name="newsgroups")

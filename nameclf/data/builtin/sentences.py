@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from nameclf.data.dataset import Dataset
-from nameclf.data.loading import load_dataset
+from nameclf.data.read.pipeline import read_table
+from nameclf.data.read.rows import to_dataset
 from nameclf.home import ASSETS
 
 
 def sentences() -> Dataset:
-    data = load_dataset(ASSETS / "sentences.csv")
+    data = to_dataset(read_table(ASSETS / "sentences.csv"))
     credit = "Model-labelled: a language model wrote these sentences for this project."
     return replace(data, name="sentences", notes=(credit, *data.notes))

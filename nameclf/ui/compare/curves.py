@@ -7,7 +7,6 @@ import streamlit as st
 from nameclf.charts.curves import run_curves
 from nameclf.charts.style import colour
 from nameclf.errors import NameclfError
-from nameclf.model.history import History
 from nameclf.ui.components.markup import literal
 from nameclf.ui.components.widgets import chart
 from nameclf.ui.session import Session
@@ -16,7 +15,7 @@ from nameclf.workspace.runs import Run
 
 
 def run_colour(run: Run) -> str:
-    return colour(run.request["number"] - 1)
+    return colour(run.request.number - 1)
 
 
 _MOST_CURVES = 6
@@ -24,7 +23,7 @@ _MOST_CURVES = 6
 
 def shared_curves(session: Session) -> None:
     """The newest runs on one data set and its edits: curves on other rows would not be comparable."""
-    alive = [run for run in session.own_runs if run.result is None]
+    alive = [run for run in session.own_runs if not run.is_over]
     lead = alive[0] if alive else session.run
     runs = [
         run for run in (*alive, *session.runs.values()) if run == lead or _same_origin(run, lead)
@@ -39,15 +38,12 @@ def _same_origin(run: Run, other: Run) -> bool:
 
 
 def _curves(runs: list[Run], alive: list[Run]) -> None:
-    if any(Run(run.folder).result is not None for run in alive):
+    if any(Run(run.folder).is_over for run in alive):
         st.rerun()
     drawn = []
     for run in reversed(runs):
         try:
-            live = (run.progress() or {"histories": []})["histories"]
-            histories = (
-                [History.from_json(h) for h in live] if run in alive else run.classifier().history_
-            )
+            histories = run.status().histories if run in alive else run.model().histories
         except NameclfError:  # the list below says what is wrong with it
             continue
         drawn.append((run.name, run_colour(run), histories))
@@ -66,9 +62,7 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
     for run in reversed(alive):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             waiting = f": number {place} in the queue" if (place := QUEUE.place(run)) else ""
-            st.progress(
-                min(1.0, (run.progress() or {}).get("fraction", 0.0)), literal(run.name) + waiting
-            )
+            st.progress(min(1.0, run.status().fraction), literal(run.name) + waiting)
             st.button(
                 "Stop",
                 key=f"stop-{run.id}",

@@ -54,7 +54,7 @@ def head_to_head(session: Session) -> None:
 
 
 def _test_rows(run: Run) -> str | None:
-    return (run.result or {})["test_rows"]
+    return run.result.test_rows
 
 
 def _differences(

@@ -9,7 +9,7 @@ from nameclf.workspace import access
 
 
 def manage(session: Session) -> None:
-    runs = {run.id: run for run in session.own_runs if run.result is not None} | session.runs
+    runs = {run.id: run for run in session.own_runs if run.is_over} | session.runs
     titles = distinct_titles({key: run.name for key, run in runs.items()})
     run = runs[
         st.selectbox(
@@ -40,11 +40,11 @@ def manage(session: Session) -> None:
             download_model(run)
         if done and run.data:
             download_report(run)
-        if own and done and session.is_owner and (access.ROOM.is_open or run.request["published"]):
+        if own and done and session.is_owner and (access.ROOM.is_open or run.request.published):
             help = "Visitors can use this model and see its data's rows, but can't change either."
             published = st.toggle(
-                "Publish to the room", run.request["published"], key=f"publish-{run.id}", help=help
+                "Publish to the room", run.request.published, key=f"publish-{run.id}", help=help
             )
-            if published != run.request["published"]:
+            if published != run.request.published:
                 run.amend(published=published)
                 st.rerun()

@@ -24,11 +24,11 @@ def run_tables(session: Session) -> None:
     """One table per set of test rows, so that unlike scores are never ranked together."""
     groups: defaultdict[str | None, list[Run]] = defaultdict(list)
     for run in session.runs.values():
-        groups[(run.result or {})["test_rows"]].append(run)
-    for test_rows, runs in groups.items():
+        groups[run.result.test_rows].append(run)
+    for runs in groups.values():
         rows = pd.DataFrame(map(_summary, runs))
-        if test_rows:
-            size = (runs[0].result or {})["scores"]["rows"]
+        if scores := runs[0].result.scores:
+            size = scores.rows
             st.markdown(
                 f"**On the {size:,} test rows of {literal(results.data_of(runs[-1]).title)}**"
             )
@@ -47,22 +47,29 @@ def run_tables(session: Session) -> None:
         st.caption("Scores in different tables come from different rows, and can't be compared.")
     for run in session.own_runs:
         if run.state == "failed":
-            st.warning(f"{literal(run.name)} has no model. {literal((run.result or {})['error'])}")
+            st.warning(f"{literal(run.name)} has no model. {literal(run.result.error)}")
 
 
 def _summary(run: Run) -> dict[str, object]:
-    request, result = run.request, run.result or {}
-    scores = result["scores"]
+    request, result = run.request, run.result
+    scores = result.scores
     changes = (
         f"{name} {PurePath(value).name if name == 'vectors' else value}"
-        for name, value in request["settings"].items()
+        for name, value in request.settings.items()
     )
     return {
         "run": run.name,
-        "model": request["model"],
-        **({title: scores[name] for name, title in _SCORES.items()} if scores else {}),
-        **({"calibration error": round(scores["ece"], 3)} if scores else {}),
-        "seconds": result["seconds"] and round(result["seconds"], 2),
-        "seed": request["seed"],
+        "model": request.model,
+        **(
+            {
+                title: (e := scores.estimates.get(name)) and e.value
+                for name, title in _SCORES.items()
+            }
+            if scores
+            else {}
+        ),
+        **({"calibration error": round(scores.ece.value, 3)} if scores else {}),
+        "seconds": result.seconds and round(result.seconds, 2),
+        "seed": request.seed,
         "settings": ", ".join(changes) or "usual",
     }

@@ -10,7 +10,7 @@ from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smalle
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import QUIET, class_colours, translucent
 from nameclf.data.builtin.places import are_places, place_of
-from nameclf.model.ranking import Ranking
+from nameclf.model.ranking import Ranking, rank
 from nameclf.ui.components.markup import literal
 from nameclf.ui.components.widgets import chart, table
 from nameclf.wording import percent
@@ -60,9 +60,8 @@ def card(headline: str, *parts: str) -> None:
 
 def answer(run: Run, text: str) -> Ranking:
     """The headline, the bars and the evidence. Returns the ranking of all classes."""
-    classifier = run.classifier()
-    model = classifier.trained
-    ranking = classifier.rank(text, len(model.classes))
+    model = run.model()
+    ranking = rank(model, text, len(model.classes))
     if ranking.reason:
         card("No answer", f"<p>{ranking.reason.capitalize()}.</p>")
         return ranking
@@ -95,11 +94,11 @@ def _leading_region(ranking: Ranking) -> tuple[str, float] | None:
 
 
 def closer_look(run: Run, text: str, key: str) -> None:
-    model = run.classifier().trained
+    model = run.model()
     left, right = st.columns(2, gap="medium")
     with left:
         pieces, probabilities = as_it_is_read(model, text)
-        classes = [str(label) for label in model.classes]
+        classes = model.labels
         st.markdown("**The ranking as it reads**")
         caption = "The answer that the model would give if the text ended there."
         chart(

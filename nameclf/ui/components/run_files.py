@@ -16,8 +16,8 @@ def download_report(run: Run) -> None:
         split = results.splits(run)[0]
         p = results.predictions(run, split)
         about = f"Trained on {results.data_of(run).title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
-        remarks = [about, *(run.result or {})["notes"], *results.remarks(run, split)]
-        return report(run.name, remarks, run.classifier().trained, p)
+        remarks = [about, *run.result.notes, *results.remarks(run, split)]
+        return report(run.name, remarks, run.model(), p)
 
     download(
         "Download the report", page, run.name, ".html", help="One HTML page that works offline."

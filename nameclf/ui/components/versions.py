@@ -23,7 +23,7 @@ def changes_made(
     session: Session, stored: StoredData, since: int = 0, retrain: Callable[[], None] | None = None
 ) -> None:
     """The edits that led to this version, leaving out the first `since`."""
-    if not (changes := stored.record["changes"][since:]):
+    if not (changes := stored.record.changes[since:]):
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center", key="changes"):
         earlier = f"{len(changes) - 3} earlier edits. " if len(changes) > 4 else ""

@@ -40,7 +40,7 @@ def edit_data(session: Session, stored: StoredData) -> None:
             icon=":material/shuffle:",
             help="Deal all rows out to train, validation and test again.",
         ):
-            apply(session, stored, edits.resplit, len(stored.record["changes"]))
+            apply(session, stored, edits.resplit, len(stored.record.changes))
         delete_data(session, stored)
 
 

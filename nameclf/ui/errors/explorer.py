@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from nameclf.analysis.causes import causes
@@ -162,7 +161,7 @@ class Explorer:
             with turn(), st.spinner("Laying the rows out…", show_time=True):
                 laid_out[self.run, self.split] = results.points(self.run, self.split)
         points = laid_out[self.run, self.split]
-        figure = landscape_chart(points, self.p, class_colours(self.run.classifier().classes_))
+        figure = landscape_chart(points, self.p, class_colours(self.run.model().labels))
         caption = (
             f"{len(points):,} rows as the model sees them, coloured by true class. Crosses are "
             "mistakes. Hover to read one; draw round some to list them."
@@ -183,17 +182,14 @@ class Explorer:
         if not keep.any():
             st.info("There are no such rows.")
             return
-        same = self.p.data.rows.loc[keep, ["text", "label"]].groupby(["text", "label"]).ngroup()
-        _, first, copies = np.unique(same, return_index=True, return_counts=True)
-        places = np.flatnonzero(keep)[first]
-        listed = np.zeros(len(self.p), bool)
-        listed[places] = True
+        copies = self.p.data.distinct(self.p.data.rows.index[keep])
+        listed = self.p.data.rows.index.isin(copies.index)
         # The ranking begins with the prediction and its confidence.
         rows = self.p.table(listed, elements.MOST_ROWS).drop(columns=["predicted", "confidence"])
         rows["ranking"] = rows["ranking"].str.replace(r" ([<>]?\d+%)", "\u00a0\\1", regex=True)
         more = {}
         if copies.max() > 1:
-            more["copies"] = pd.Series(copies, self.p.data.rows.index[places])[rows.index]
+            more["copies"] = copies[rows.index]
         latest = self.session.latest_version(results.data_of(self.run)).load()
         if latest is not results.data_of(self.run).load():
             now = latest.rows["label"].reindex(rows.index)
@@ -204,6 +200,6 @@ class Explorer:
         for name, column in more.items():
             rows.insert(1, name, column, allow_duplicates=True)
         alt = "The rows, with their answers"
-        row = elements.pick_row(rows, alt, f"rows-{key}", len(places), most_visible)
+        row = elements.pick_row(rows, alt, f"rows-{key}", len(copies), most_visible)
         if row is not None:
             open_row(self.session, self.run, row)

@@ -30,8 +30,8 @@ def label_check(session: Session, run: Run) -> None:
         st.rerun()
     latest, rows = session.latest_version(stored), found[stored.id]
     rows = rows[rows["label"] == latest.load().rows["label"].reindex(rows.index)]  # still as it was
-    place = rows.groupby(["text", "label"], sort=False).ngroup()  # shared by identical rows
-    listed = rows.assign(copies=place.map(place.value_counts()))[~place.duplicated()]
+    copies = latest.load().distinct(rows.index)
+    listed = rows.loc[copies.index].assign(copies=copies)
     listed = listed[["text", "label", "suggested", "doubt", "copies", "split"]]
     picked = elements.pick_row(listed, "Likely label errors", "rows-suspects", len(listed))
     if picked is not None:
@@ -39,7 +39,7 @@ def label_check(session: Session, run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         help = "Counted from the top of the list. All copies of a row change with it."
         count = st.number_input("How many to change", 1, 100_000, 10, width=190, help=help)
-        chosen = rows[place < count]
+        chosen = rows[rows.index.isin(latest.load().copies_of(listed.index[:count]))]
         if st.button("Take the suggestions", disabled=rows.empty):
             versions.apply(session, latest, edits.relabel, chosen["suggested"].to_dict())
         if st.button("Drop them", disabled=rows.empty):

@@ -31,8 +31,8 @@ def _frame(run: Run, playing: bool) -> None:
         epoch = _epoch(run, len(epochs), playing) if len(epochs) > 1 else 1
     then = epochs[epoch - 1]
     member = (
-        f" of the ensemble's first {run.classifier().history_[0].network}"
-        if run.request["model"] == "ensemble"
+        f" of the ensemble's first {run.model().histories[0].network}"
+        if run.request.model == "ensemble"
         else ""
     )
     right = then.counts.trace() / then.counts.sum()

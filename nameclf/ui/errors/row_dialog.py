@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from nameclf.data import edits
@@ -37,8 +38,7 @@ def _fixes(session: Session, run: Run, index: Any, suggested: str) -> None:
     if index not in data.rows.index:
         st.caption("This row has been dropped from the edited data.")
         return
-    same = data.rows[data.rows["text"] == data.rows["text"].loc[index]][["label", "split"]]
-    copies = same.index[(same == same.loc[index]).all(axis=1)]  # the lists show them as one
+    copies = data.copies_of(pd.Index([index]))  # the lists show them as one
     labels = list(dict.fromkeys([suggested, *data.class_counts]))
     label = st.selectbox(
         "New label", labels, accept_new_options=True, help="Pick one, or type a new one."

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from nameclf.analysis.predictions import Predictions
 from nameclf.data.label_map import apply_label_map, propose_label_map, rows_to_score
 from nameclf.ui.components.markup import literal
 from nameclf.ui.components.matrix import matrix
@@ -24,7 +25,7 @@ def another_file(run: Run) -> None:
         "Only the file's test rows", True, help="Others may have been trained on."
     ):
         scored = data
-    classes = [str(label) for label in run.classifier().classes_]
+    classes = run.model().labels
     label_map = propose_label_map(scored.class_counts, classes)
     if open_labels := [label for label, match in label_map.items() if match != label][
         :_MOST_MATCHED
@@ -56,7 +57,7 @@ def another_file(run: Run) -> None:
     p = remembered(
         "other-scores",
         request,
-        lambda: run.classifier().evaluate(apply_label_map(scored, label_map)),
+        lambda: Predictions.of(run.model(), apply_label_map(scored, label_map)),
     )
     st.subheader(f"On {literal(data.name, 60)}", anchor=False)
     scores.headline(p, "rows of that file")

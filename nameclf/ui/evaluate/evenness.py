@@ -7,8 +7,8 @@ from nameclf.workspace.runs import Run
 
 
 def evenness_slider(session: Session, run: Run) -> float:
-    classifier = run.classifier()
-    saved = classifier.trained.evenness
+    model = run.model()
+    saved = model.evenness
     ends = {0.0: "as frequent as in the data", 1.0: "all classes equal"}
     evenness = st.select_slider(
         "How often to expect each class",
@@ -21,8 +21,6 @@ def evenness_slider(session: Session, run: Run) -> float:
     )
     if evenness != saved and st.button("Save as a new model", icon=":material/save:"):
         name = f"{run.name}, {evenness:.0%} even"
-        session.choose(
-            run=session.workspace.add_model(classifier.with_evenness(evenness), name, run).id
-        )
+        session.choose(run=session.workspace.add_model(model.with_evenness(evenness), name, run).id)
         st.rerun()
     return evenness

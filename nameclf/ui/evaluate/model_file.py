@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from nameclf.classifier import Classifier
 from nameclf.data import limits
 from nameclf.model import modelfile
 from nameclf.ui.components.markup import file_stem
@@ -23,11 +22,9 @@ def model_file(session: Session, run: Run) -> None:
         megabytes=limits.UPLOAD.most if session.workspace.limits else modelfile.LARGEST // 2**20,
     )
     if file and st.session_state.get("opened") != file.file_id:
-        classifier = Classifier.from_bytes(file.getvalue(), file.name)
+        model = modelfile.loads(file.getvalue(), file.name)
         session.choose(
-            run=session.workspace.add_model(
-                classifier, file_stem(file.name.removesuffix(".nameclf"))
-            ).id
+            run=session.workspace.add_model(model, file_stem(file.name.removesuffix(".nameclf"))).id
         )
         st.session_state["opened"] = file.file_id
         st.rerun()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from nameclf.data import ChoiceNeeded, Source, Upload, read_names
 from nameclf.data.limits import ROWS
-from nameclf.model.ranking import beside
+from nameclf.model.ranking import beside, rank_many
 from nameclf.ui.components.markup import literal
 from nameclf.ui.components.upload import header_choice, remembered, surname_choice
 from nameclf.ui.components.widgets import download_table, file_box, table
@@ -85,7 +85,7 @@ def _answer_all(run: Run, source: Source, top: int, options: dict[str, Any]) -> 
     for inputs, texts in read_names(source, **options):
         done += len(texts)
         ROWS.check(done, "The file")
-        parts.append(beside(inputs, run.classifier().rank_many(texts, top)))
+        parts.append(beside(inputs, rank_many(run.model(), texts, top)))
         status.caption(f"{done:,} rows so far…")
     status.empty()
     return pd.concat(parts, ignore_index=True)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from nameclf.charts.style import class_colours
 from nameclf.data.builtin.places import are_places
-from nameclf.model.ranking import Ranking
+from nameclf.model.ranking import Ranking, rank
 from nameclf.ui.components import answer, elements
 from nameclf.ui.components.answer import GUESSES_SHOWN
 from nameclf.ui.components.markup import literal, problems
@@ -28,12 +28,9 @@ _NAMES = (
 @lru_cache(maxsize=32)
 def _examples(run: Run) -> list[str]:
     """For origins, names from many; otherwise rows that the model was not trained on."""
-    classifier = run.classifier()
-    if (
-        are_places([str(label) for label in classifier.classes_])
-        and not classifier.trained.is_prose
-    ):
-        return [name for name in _NAMES if classifier.rank(name)]
+    model = run.model()
+    if are_places(model.labels) and not model.is_prose:
+        return [name for name in _NAMES if rank(model, name, 1)]
     if not run.data:
         return []
     rows = run.data.load().split(results.splits(run)[0]).rows.drop_duplicates("label")
@@ -43,7 +40,7 @@ def _examples(run: Run) -> list[str]:
 @st.fragment
 def one_text(run: Run) -> None:
     with problems():
-        model = run.classifier().trained
+        model = run.model()
         noun = "text" if model.is_prose else "surname"
         text = st.text_input(
             f"Type a {noun}",
@@ -67,7 +64,7 @@ def one_text(run: Run) -> None:
                 ),
                 label_visibility="collapsed",
             )
-        has_map = are_places([str(label) for label in model.classes])
+        has_map = are_places(model.labels)
         left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
         with left:
             ranking = answer.answer(run, text) if text else Ranking(())
@@ -89,5 +86,5 @@ def world_map(run: Run, ranking: Ranking) -> None:
     alt = "Map of the likeliest origins: " + (
         ", ".join(label for label, _ in guesses[:3]) or "none yet"
     )
-    elements.atlas(guesses, class_colours(run.classifier().classes_), alt)
+    elements.atlas(guesses, class_colours(run.model().labels), alt)
     st.caption("The likeliest classes' countries. A shared one takes the likelier's colour.")

@@ -30,13 +30,13 @@ _ENDINGS = {
 def wait_a_moment(run: Run) -> None:
     """Most runs are over at once, and drawing empty curves meanwhile would only slow them."""
     deadline = time.monotonic() + _MOMENT
-    while time.monotonic() < deadline and Run(run.folder).result is None:
+    while time.monotonic() < deadline and not Run(run.folder).is_over:
         time.sleep(0.1)
 
 
 def watch(session: Session) -> None:
     run = session.pending or session.run
-    moving = run.result is None or _replayed(run) < 1
+    moving = not run.is_over or _replayed(run) < 1
     st.fragment(_frame, run_every=0.5 if moving else None)(session, run, moving)
 
 
@@ -46,7 +46,7 @@ def _replayed(run: Run) -> float:
     if (
         watched.get("run") != run.id
         or run.state != "done"
-        or (run.result or {})["seconds"] > _TOO_QUICK
+        or (run.result.seconds or 0) > _TOO_QUICK
     ):
         return 1
     now = time.monotonic()
@@ -56,10 +56,10 @@ def _replayed(run: Run) -> float:
 def _frame(session: Session, run: Run, moving: bool) -> None:
     run = Run(run.folder)
     with problems(), st.container(border=True, key="monitor"):
-        if run.result is None:
+        if not run.is_over:
             _live(run)
         elif (fraction := _replayed(run)) < 1:
-            label = f"Replay of {literal(run.name)}, slowed down. It really took {duration(run.result['seconds'])}."
+            label = f"Replay of {literal(run.name)}, slowed down. It really took {duration(run.result.seconds or 0)}."
             _status(
                 fraction,
                 label,
@@ -67,12 +67,12 @@ def _frame(session: Session, run: Run, moving: bool) -> None:
                 ":material/skip_next:",
                 lambda: st.session_state.pop("watched"),
             )
-            curves([history.until(fraction) for history in run.classifier().history_], "monitor")
+            curves([history.until(fraction) for history in run.model().histories], "monitor")
         elif moving:
             st.rerun()  # to stop the timer, and make the run the current one
         elif run.state == "failed":
             st.error(
-                f"{literal(run.name)} has no model. {literal(run.result['error'])}",
+                f"{literal(run.name)} has no model. {literal(run.result.error)}",
                 icon=":material/error:",
             )
         else:
@@ -88,17 +88,16 @@ def _status(
 
 
 def _live(run: Run) -> None:
-    progress = run.progress() or {"fraction": 0, "seconds": 0, "histories": []}
-    fraction, seconds = progress["fraction"], progress["seconds"]
-    histories = [History.from_json(history) for history in progress["histories"]]
+    status = run.status()
+    fraction, seconds, histories = status.fraction, status.seconds, status.histories
     label = f"Getting {literal(run.name)} ready…"
     if place := QUEUE.place(run):
         label = f"{literal(run.name)} is waiting: number {place} in the queue."
     elif run.should_stop:
         label = "Stopping, and keeping the best model so far…"
-    elif progress.get("left") is not None and seconds + progress["left"] > _TOO_QUICK:
+    elif status.left is not None and seconds + status.left > _TOO_QUICK:
         epoch = f"epoch {len(histories[0].epochs) + 1}, " if len(histories) == 1 else ""
-        left = duration(max(1, round(progress["left"])))
+        left = duration(max(1, round(status.left)))
         label = f"Training {literal(run.name)}: {epoch}{fraction:.0%}, about {left} left."
     else:  # it may yet be over in a blink, and be replayed from the start
         fraction, histories = 0, []
@@ -114,21 +113,21 @@ def _live(run: Run) -> None:
 
 
 def _outcome(session: Session, run: Run) -> None:
-    result, histories = run.result or {}, run.classifier().history_
+    result, histories = run.result, run.model().histories
     took = (
-        f" trained in {duration(result['seconds'])}"
-        if result["seconds"] is not None
+        f" trained in {duration(result.seconds)}"
+        if result.seconds is not None
         else ", from a model file"
     )
-    scores = result["scores"]
+    scores = result.scores
     scored = (
-        f" and is right on **{scores['accuracy']:.1%}** of {scores['rows']:,} test rows"
+        f" and is right on **{scores.accuracy.value:.1%}** of {scores.rows:,} test rows"
         if scores
         else ""
     )
     name = "The built-in model" if run == session.builtin else f"**{literal(run.name)}**"
     st.markdown(f":material/check_circle: {name}{took}{scored}.")
-    told = [*result["notes"], *(results.remarks(run, "test") if scores else ())]
+    told = [*result.notes, *(results.remarks(run, "test") if scores else ())]
     if len(histories) == 1:
         (history,) = histories
         ending = _ENDINGS[history.ending].format(epochs=len(history.epochs))

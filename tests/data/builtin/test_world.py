@@ -9,6 +9,7 @@ from nameclf.data.builtin.world.spellings import feminine, is_latin, romanised
 from nameclf.data.label_map import apply_label_map, propose_label_map
 from nameclf.errors import DataError
 from nameclf.workspace.runs import Run
+from tests.helpers import classifier_of
 
 
 @pytest.fixture(scope="module")
@@ -34,13 +35,13 @@ def run(builtin_cache):
     ],
 )
 def test_names_that_a_visitor_might_type(run, origins, names):
-    answers = {name: run.classifier().rank(name)[0].label for name in names.split(", ")}
+    answers = {name: classifier_of(run).rank(name)[0].label for name in names.split(", ")}
     assert set(answers.values()) <= set(origins.split()), answers
 
 
 def test_scores_per_origin_on_outside_lists(run, shared, book):
     def by_origin(data):
-        return per_class(run.classifier().evaluate(data)).query("rows > 0")
+        return per_class(classifier_of(run).evaluate(data)).query("rows > 0")
 
     checked = by_origin(load_dataset(shared / "data" / "origins-check.csv"))
     assert checked["recall"].mean() >= 0.79

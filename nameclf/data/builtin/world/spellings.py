@@ -1,9 +1,10 @@
 """The other ways in which a name's bearers spell it."""
 
 import re
-import unicodedata
 
 from anyascii import anyascii
+
+from nameclf.text.scripts import leading_script
 
 Rules = list[tuple[re.Pattern[str], str]]
 
@@ -47,7 +48,7 @@ _JOINTS = re.compile(r"[ '’-]")
 
 
 def is_latin(name: str) -> bool:
-    return name.isascii() or unicodedata.name(name.lstrip("'’")[0], "").startswith("LATIN")
+    return name.isascii() or leading_script(name) == "Latin"
 
 
 def romanised(name: str, origin: str) -> list[str]:
