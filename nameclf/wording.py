@@ -16,7 +16,7 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 
 def counted(number: int | np.integer, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ss") else "s")
 
 
 def percent(share: float) -> str:

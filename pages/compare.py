@@ -19,5 +19,6 @@ lazy_tabs(
         "Rename, delete, download": lambda: manage(session),
     },
     "compare_tab",
+    in_address=True,
 )
 next_step("predict", "Try the current model")

@@ -1,11 +1,12 @@
 import streamlit as st
 
-from nameclf.ui import session
+from nameclf.ui import session as sessions
 from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
 from nameclf.ui.predict.many_names import many_texts
 from nameclf.ui.predict.one_name import one_text
 
-run = session.current().run
+session = sessions.current()
+run = session.run
 is_prose = run.model().is_prose
 noun = "text" if is_prose else "name"
 
@@ -15,7 +16,9 @@ heading(
     "and is not for decisions about individuals.",
 )
 lazy_tabs(
-    {f"One {noun}": lambda: one_text(run), f"Many {noun}s": lambda: many_texts(run)}, "predict_tab"
+    {f"One {noun}": lambda: one_text(run), f"Many {noun}s": lambda: many_texts(session, run)},
+    "predict_tab",
+    in_address=True,
 )
 
 with st.container(horizontal=True):

@@ -9,6 +9,8 @@ import pandas as pd
 
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.predictions import Predictions
+from nameclf.workspace.execution import execute
+from nameclf.workspace.store import Workspace
 
 ROOT = Path(__file__).parents[1]
 ENDINGS = {"Russian": ("ov", "in"), "Italian": ("ini", "etti"), "Japanese": ("moto", "kawa")}
@@ -59,3 +61,11 @@ def until(condition, seconds=90):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+def stored_run(data, model="mlp", **settings):
+    workspace = Workspace.owners()
+    made, claim = workspace.add_run(workspace.add_data(data), model, 0, settings)
+    execute(made)
+    claim.release()
+    return made

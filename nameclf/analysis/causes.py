@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from nameclf.analysis.kinds import BOTH_LABELS, CONFIDENT_MISTAKE, FEW_EXAMPLES, NEAR_MISS
+from nameclf.wording import counted
 
 
 def causes(
@@ -17,10 +18,10 @@ def causes(
         said.append(f"The data also labels {both:,} of these {predicted}, so no model could know.")
     if other >= 2 * own:
         said.append(
-            f"Training had {other:,} {predicted} rows to {own:,} {true}, so close calls go to {predicted}."
+            f"Training had {counted(other, f'{predicted} row')} to {own:,} {true}, so close calls go to {predicted}."
         )
     elif own < FEW_EXAMPLES:
-        said.append(f"Training had only {own:,} {true} rows to learn from.")
+        said.append(f"Training had only {counted(own, f'{true} row')} to learn from.")
     # Commoner in the other class as a share of its rows, not merely because that class is larger.
     typical = telltales["train_predicted"] * own > 1.5 * telltales["train_true"] * other
     misleading = telltales[
@@ -33,10 +34,11 @@ def causes(
             f"{token.in_cell:.0%} of them have {_in_words(token.token)}, which training saw in "
             f"{token.train_predicted:,} {predicted} rows and {token.train_true:,} {true}."
         )
-    if near := counts.get(NEAR_MISS):
-        said.append(f"Near misses, with {true} in the top three: {near:,}.")
     if sure := counts.get(CONFIDENT_MISTAKE):
         said.append(f"Confident mistakes, whose labels are worth a check: {sure:,}.")
+    if near := counts.get(NEAR_MISS):
+        rest = "Of the rest, near" if counts.get(BOTH_LABELS) or sure else "Near"
+        said.append(f"{rest} misses, with {true} in the top three: {near:,}.")
     return said or [f"The model was not sure of these, and {true} was not among its best guesses."]
 
 

@@ -1,6 +1,7 @@
 """Two models on the same rows."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,7 @@ class Comparison:
 
     rows: pd.DataFrame
     chance: float  # of so large a gap between two equally good models
+    merged: dict[str, str]  # the classes that count as others, on both sides
 
     @property
     def first_right(self) -> pd.Series:
@@ -51,6 +53,10 @@ class Comparison:
         table = groups.mean().assign(rows=groups.size(), gain=lambda t: t["second"] - t["first"])
         return table.sort_values("gain", ascending=False).reset_index()
 
+    def on_merges(self) -> str:
+        merged = "; ".join(f"{old} as {new}" for old, new in list(self.merged.items())[:8])
+        return f"So that both are judged by the same labels, both count {merged}."
+
     def verdict(self, first: str = "the first", second: str = "the second") -> str:
         gap = 100 * (len(self.fixed) - len(self.broke)) / len(self.rows)
         if not gap:
@@ -65,8 +71,34 @@ class Comparison:
         return f"{lead}, {judgement}: two equally good models would differ this much {odds}."
 
 
-def compare(first: Predictions, second: Predictions) -> Comparison | None:
-    """On the rows that both scored, judged by the second's labels. None if they share no rows."""
+def merges(finer: Dataset, coarser: Dataset) -> dict[str, str]:
+    """Each class that only `finer` has, and the label that most of its texts carry in `coarser`."""
+    gone = finer.rows[~finer.rows["label"].isin(list(coarser.class_counts))]
+    pairs = (
+        gone[["text", "label"]]
+        .drop_duplicates()
+        .merge(coarser.rows[["text", "label"]].drop_duplicates(), on="text", suffixes=("", "_now"))
+    )
+    texts = gone.groupby("label")["text"].nunique()
+    moved = pairs.value_counts(["label", "label_now"]).sort_values()  # so that the commonest wins
+    return {old: now for (old, now), count in moved.items() if 2 * count > texts[old]}
+
+
+def compare(
+    first: Predictions, second: Predictions, whole: tuple[Dataset, Dataset] | None = None
+) -> Comparison | None:
+    """On the rows that both scored, judged by the second's labels. None if they share no rows.
+
+    Classes that are merged on one side are merged on both. `whole` are the two data sets, which
+    show such merges more surely than the scored rows alone.
+    """
+    before, after = whole or (first.data, second.data)
+    forwards, backwards = merges(before, after), merges(after, before)
+    # A class made by a merge also seems to have become its largest part.
+    made = Counter(backwards.values())
+    forwards = {old: new for old, new in forwards.items() if made[old] < 2}
+    backwards = {old: new for old, new in backwards.items() if old not in forwards.values()}
+    first, second = first.merged(forwards), second.merged(backwards)
     answers = pd.Series(np.array(first.classes, object)[first.guess], index=first.data.texts)
     answers = answers[~answers.index.duplicated()]  # a model gives one text one answer
     rows = second.data.rows[["text", "label"]].assign(
@@ -79,7 +111,8 @@ def compare(first: Predictions, second: Predictions) -> Comparison | None:
     rows = rows[shared]
     gains = (rows["second"] == rows["label"]).astype(int) - (rows["first"] == rows["label"])
     rows = second.data.with_extras(rows)
-    return Comparison(rows, _chance(np.bincount(second.data.key_codes[shared], gains)))
+    chance = _chance(np.bincount(second.data.key_codes[shared], gains))
+    return Comparison(rows, chance, forwards | backwards)
 
 
 def _chance(gains: np.ndarray) -> float:

@@ -15,7 +15,7 @@ KINDS = {
     BOTH_LABELS: "The data also gives it the predicted label, so no model could know.",
     "Too little data": f"Its class has fewer than {FEW_EXAMPLES} distinct training rows.",
     CONFIDENT_MISTAKE: f"The model was at least {CONFIDENT:.0%} sure. Check the label.",
-    NEAR_MISS: "The right label is in the top three.",
+    NEAR_MISS: "It is of no earlier kind, and the right label is in the top three.",
     "Far miss": "The right label is not in the top three, and the model was not sure.",
 }
 

@@ -1,6 +1,7 @@
 """A model's answers beside the true labels: what every analysis starts from."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -18,23 +19,43 @@ if TYPE_CHECKING:
 Mask = NDArray[np.bool_]
 
 
+class NothingToScore(DataError):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    data: Dataset
+    data: Dataset  # the rows that got an answer
     classes: list[str]  # the model's, then any of the data's that it lacks and so always gets wrong
     probabilities: NDArray[np.float32]  # (rows, classes)
     seen: Mask  # whether the name was a training row
+    # The other rows, which no score or analysis counts: `text`, `label` and the `reason`.
+    unanswered: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
     def of(cls, model: Model, data: Dataset) -> Self:
         if not len(data):
-            raise DataError("There are no rows to score.")
-        classes = model.labels
-        lacking = sorted(data.class_counts.keys() - set(classes))
-        probabilities = model.probabilities(data.texts)
+            raise NothingToScore("There are no rows to score.")
+        probabilities, refusals = model.probabilities(data.texts), model.top(data.texts, 1).refusals
+        if len(refusals) == len(data):
+            raise NothingToScore(f"The model has no answer for any of these rows: {refusals[0]}.")
+        refused = sorted(refusals)
+        unanswered = data.rows.iloc[refused][["text", "label"]].assign(
+            reason=[refusals[n] for n in refused]
+        )
+        if refused:
+            answered = ~data.rows.index.to_series().isin(unanswered.index)
+            data, probabilities = data.where(answered), probabilities[answered.to_numpy()]
+        lacking = sorted(data.class_counts.keys() - set(model.labels))
         if lacking:
             probabilities = np.pad(probabilities, ((0, 0), (0, len(lacking))))
-        return cls(data, classes + lacking, probabilities, model.familiarity.seen(data.texts))
+        return cls(
+            data,
+            model.labels + lacking,
+            probabilities,
+            model.familiarity.seen(data.texts),
+            unanswered,
+        )
 
     def __len__(self) -> int:
         return len(self.data)
@@ -78,6 +99,15 @@ class Predictions:
         """With `shift` added to the log-probabilities of the model's classes."""
         scaled = self.probabilities * np.pad(np.exp(shift), (0, len(self.classes) - len(shift)))
         return replace(self, probabilities=scaled / scaled.sum(1, keepdims=True))
+
+    def merged(self, into: Mapping[str, str]) -> Self:
+        """With some classes taken as others, in the labels and the answers alike."""
+        if not into:
+            return self
+        places, classes = pd.factorize(pd.Index([into.get(name, name) for name in self.classes]))
+        data = replace(self.data, rows=self.data.rows.replace({"label": dict(into)}))
+        sums = self.probabilities @ np.eye(len(classes), dtype=np.float32)[places]
+        return replace(self, data=data, classes=classes.tolist(), probabilities=sums)
 
     def table(self, keep: Mask | None = None, most: int | None = None) -> pd.DataFrame:
         """Rows with their answers and other columns, most confident first, on the data's index."""

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nameclf.analysis.predictions import Predictions
+from nameclf.wording import counted
 
 TITLES = {
     "accuracy": "Accuracy",
@@ -44,6 +45,7 @@ class Scores:
     unseen_rows: int
     unseen_accuracy: Estimate | None  # on names that were not training rows
     baseline: float  # the accuracy of always giving these rows' commonest label
+    unanswered: int | None = None  # further rows, which got no answer; None in old records
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
@@ -58,6 +60,16 @@ class Scores:
     def estimates(self) -> dict[str, Estimate]:
         """Those that these rows can give, by their names in TITLES."""
         return {name: getattr(self, name) for name in TITLES if getattr(self, name)}
+
+    @property
+    def left_out(self) -> str:
+        """A sentence on the rows that got no answer, if there are any."""
+        count = self.unanswered
+        return (
+            f"Not counted, since the model gives no answer: {counted(count, 'more row')}."
+            if count
+            else ""
+        )
 
     def table(self) -> list[tuple[str, ...]]:
         """As it is printed: each score's title, its value, and its interval's ends."""
@@ -113,12 +125,13 @@ def score(p: Predictions) -> Scores:
         rows=len(p),
         accuracy=share(p.correct, everything),
         top3=share(p.true_place <= 3, everything),
-        macro_f1=_estimate(_mean_ratio(2 * right, true + guessed)),
-        balanced_accuracy=_estimate(_mean_ratio(right, true)),
+        macro_f1=_estimate(_class_mean(2 * right, true + guessed, true)),
+        balanced_accuracy=_estimate(_class_mean(right, true, true)),
         ece=_estimate(np.abs(gaps).sum(1) / true.sum(1)),
         unseen_rows=int((~p.seen).sum()),
         unseen_accuracy=None if p.seen.all() else share(p.correct, ~p.seen),
         baseline=float(true[0].max() / len(p)),
+        unanswered=len(p.unanswered),
     )
 
 
@@ -131,9 +144,9 @@ def _estimate(values: Floats) -> Estimate:
     )
 
 
-def _mean_ratio(above: Floats, below: Floats) -> Floats:
-    """Over the classes that occur."""
-    return (above / np.maximum(below, 1)).sum(1) / (below > 0).sum(1)
+def _class_mean(above: Floats, below: Floats, rows: Floats) -> Floats:
+    """Over the classes that have rows. An answer outside them still costs the row's own class."""
+    return (above / np.maximum(below, 1)).sum(1) / (rows > 0).sum(1)
 
 
 def _bins(p: Predictions) -> NDArray[np.intp]:
@@ -153,7 +166,7 @@ def per_class(p: Predictions) -> pd.DataFrame:
             "rows": true,
             "recall": right / true,
             "precision": right / guessed,
-            "f1": 2 * right / (true + guessed),
+            "f1": (2 * right / (true + guessed)).where(true > 0),
             "top3": count(p.truth[p.true_place <= 3]) / true,
         }
     )

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from nameclf.analysis.predictions import Predictions
+from nameclf.analysis.predictions import NothingToScore, Predictions
 from nameclf.data.dataset import Dataset
 from nameclf.errors import DataError
 from nameclf.model.blend import Card
@@ -38,7 +38,10 @@ def likely_label_errors(
             continue
         watch = partial(observe, number)
         model = fit(Card(), rest["text"], rest["label"], rest.get("weight"), observer=watch).model
-        p = Predictions.of(model, data.where(held))
+        try:
+            p = Predictions.of(model, data.where(held))
+        except NothingToScore:
+            continue
         suggested = np.array(p.classes, object)[p.guess]
         part = p.data.rows[["text", "label", "split"]].assign(
             suggested=suggested, doubt=(p.confidence - p.true_probability).astype(float)

@@ -14,8 +14,8 @@ from nameclf.charts.style import (
     Trace,
     downwards,
     figure,
-    literal,
     named_axis,
+    plotly_text,
     title,
     translucent,
 )
@@ -31,12 +31,12 @@ def bars(
         {
             "type": "bar",
             "orientation": "h",
-            "name": literal(name, 40),
+            "name": plotly_text(name, 40),
             "x": list(values),
             "y": list(range(len(labels))),
             "marker": {"color": colours, "cornerradius": 3},
-            "hovertext": [literal(label) for label in labels],
-            "hovertemplate": f"%{{hovertext}}: %{{x:{digits}}}<extra>{literal(name, 40)}</extra>",
+            "hovertext": [plotly_text(label) for label in labels],
+            "hovertemplate": f"%{{hovertext}}: %{{x:{digits}}}<extra>{plotly_text(name, 40)}</extra>",
         }
         for name, (values, colours) in series.items()
     ]
@@ -64,7 +64,7 @@ def columns(labels: Sequence[Any], values: Sequence[float], across: str, up: str
         "type": "bar",
         "y": list(values),
         "marker": {"color": RIGHT, "cornerradius": 2},
-        "hovertext": [literal(label) for label in labels],
+        "hovertext": [plotly_text(label) for label in labels],
         "hovertemplate": "%{hovertext}: %{y:,}<extra></extra>",
     }
     xaxis = named_axis(labels, tickangle=0, **title(across))
@@ -101,7 +101,7 @@ def vector(
         "marker": {"color": RIGHT, "size": 6},
         "error_y": {"type": "percent", "symmetric": False, "value": 0, "valueminus": 100}
         | {"width": 0, "thickness": 1, "color": RIGHT},
-        "hovertext": [literal(token) for token in tokens],
+        "hovertext": [plotly_text(token) for token in tokens],
         "hovertemplate": "%{hovertext}: place %{x:,}, value %{y:.3g}<extra></extra>",
     }
     xaxis = title("Place in the vector") | {"range": [-size / 100, size * 1.01]}

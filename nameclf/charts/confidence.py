@@ -13,8 +13,8 @@ from nameclf.charts.style import (
     WRONG,
     Trace,
     figure,
-    literal,
     named_axis,
+    plotly_text,
     title,
 )
 
@@ -72,7 +72,7 @@ def as_it_reads(
             "type": "scatter",
             "mode": "lines+markers" if len(pieces) <= 30 else "lines",
             "y": probabilities[:, leader].tolist(),
-            "name": literal(classes[leader], 24),
+            "name": plotly_text(classes[leader], 24),
             "line": {"color": colours[classes[leader]]},
             "marker": {"symbol": symbol},
             "hovertemplate": "%{y:.0%}",

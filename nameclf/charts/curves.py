@@ -12,7 +12,7 @@ from nameclf.charts.style import (
     Trace,
     colour,
     figure,
-    literal,
+    plotly_text,
     title,
     translucent,
 )
@@ -113,7 +113,7 @@ def run_curves(runs: Sequence[tuple[str, str, Sequence[History]]], score: str) -
     """Several runs' validation curves, each given as its name, its colour and its histories."""
     digits = ".3f" if score == "loss" else ".1%"
     traces = [
-        _per_epoch(history, f"val_{score}", literal(name, 40), {"color": hue}, digits)
+        _per_epoch(history, f"val_{score}", plotly_text(name, 40), {"color": hue}, digits)
         | {"legendgroup": str(number), "showlegend": history is histories[0]}
         | ({"mode": "lines", "opacity": 0.6} if len(history.epochs) > 1 < len(histories) else {})
         for number, (name, hue, histories) in enumerate(runs)

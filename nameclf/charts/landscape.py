@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from nameclf.analysis.predictions import Predictions
-from nameclf.charts.style import figure, literal
+from nameclf.charts.style import figure, plotly_text
 
 _MOST_NAMED = 14
 
@@ -27,7 +27,8 @@ def landscape_chart(points: pd.DataFrame, p: Predictions, colours: Mapping[str, 
             "opacity": [0.55 if ok else 1 for ok in right],
         },
         "hovertext": [
-            f"<b>{literal(p.data.texts[i])}</b><br>{literal(label)}, called {literal(p.classes[p.guess[i]])}"
+            f"<b>{plotly_text(p.data.texts[i])}</b><br>{plotly_text(label)}, "
+            f"called {plotly_text(p.classes[p.guess[i]])}"
             for i, label in zip(positions, labels, strict=True)
         ],
         "hoverinfo": "text",
@@ -35,7 +36,12 @@ def landscape_chart(points: pd.DataFrame, p: Predictions, colours: Mapping[str, 
     groups = points[right].groupby(pd.Series(labels)[right])
     centres = groups.median().loc[groups.size().nlargest(_MOST_NAMED).index]
     names = [
-        {"x": centre.x, "y": centre.y, "text": f"<b>{literal(label, 24)}</b>", "showarrow": False}
+        {
+            "x": centre.x,
+            "y": centre.y,
+            "text": f"<b>{plotly_text(label, 24)}</b>",
+            "showarrow": False,
+        }
         | {"font": {"size": 12, "color": "#fff"}, "bgcolor": "rgba(31,42,48,0.7)", "borderpad": 2}
         for label, centre in centres.iterrows()
     ]

@@ -58,7 +58,7 @@ def _cells(whole: Confusion, shown: list[str], as_shares: bool, side: int) -> st
     largest = np.where(diagonal, counts.max(), counts[~diagonal].max(initial=0))
     # The square root keeps small mistakes visible beside the diagonal.
     depths = np.sqrt(shares if as_shares else counts / np.maximum(largest, 1))
-    boxes, numbers = [], []
+    boxes, numbers, font = [], [], min(15, side * 0.25 + 5)
     for row, column in np.argwhere((counts > 0) | diagonal).tolist():
         count, share = int(counts[row, column]), float(shares[row, column])
         fill = translucent(RIGHT if row == column else WRONG, 0.06 + 0.72 * depths[row, column])
@@ -67,12 +67,14 @@ def _cells(whole: Confusion, shown: list[str], as_shares: bool, side: int) -> st
             f'<rect data-cell="{row} {column}" data-tip="{escape(told)}" x="{column * side + 0.5}" '
             f'y="{row * side + 0.5}" width="{side - 1}" height="{side - 1}" fill="{fill}"/>'
         )
-        number = _percent(share) if as_shares else _count(count)
+        number = _percent(share) if as_shares else str(count)
+        squeezed = f' textLength="{side - 3}" lengthAdjust="spacingAndGlyphs"'
         numbers.append(
-            f'<text x="{(column + 0.5) * side}" y="{(row + 0.5) * side}">{number}</text>'
+            f'<text x="{(column + 0.5) * side}" y="{(row + 0.5) * side}"'
+            f"{squeezed if text_width(number, round(font)) > side - 3 else ''}>{number}</text>"
         )
     return (
-        f'{"".join(boxes)}<g text-anchor="middle" pointer-events="none" font-size="{min(15, side * 0.25 + 5)}">'
+        f'{"".join(boxes)}<g text-anchor="middle" pointer-events="none" font-size="{font}">'
         f"{''.join(numbers) if len(shown) <= _MOST_WITH_NUMBERS else ''}</g>"
     )
 
@@ -84,8 +86,4 @@ def _described(whole: Confusion) -> str:
 
 
 def _percent(share: float) -> str:
-    return "·" if 0 < share < 0.005 else f"{100 * share:.0f}"
-
-
-def _count(count: int) -> str:
-    return str(count) if count < 1000 else f"{count / 1000:.0f}k"
+    return "·" if 0 < share < 0.005 else ">99" if 0.995 <= share < 1 else f"{100 * share:.0f}"

@@ -43,8 +43,9 @@ def report(name: str, remarks: Sequence[str], model: Model, p: Predictions) -> s
 
 
 def _sections(model: Model, p: Predictions) -> Iterator[str]:
-    scores = pd.DataFrame(score(p).table(), columns=["score", "value", "95% from", "to"])
-    yield "<h2>Scores</h2>" + _table(scores)
+    scores = score(p)
+    table = pd.DataFrame(scores.table(), columns=["score", "value", "95% from", "to"])
+    yield f"<h2>Scores</h2>{_table(table)}<p>{scores.left_out}</p>"
     histories = model.histories
     yield "<h2>Training</h2>" + "".join(
         _chart(learning_curve(histories, s)) for s in ("loss", "accuracy")

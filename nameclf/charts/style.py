@@ -58,7 +58,7 @@ def text_width(text: str, font: int = 12) -> int:
     return round(font * sum(1 if c >= "\u2e80" else 0.7 if c.isupper() else 0.54 for c in text))
 
 
-def literal(text: object, longest: int = 80) -> str:
+def plotly_text(text: object, longest: int = 80) -> str:
     """Plotly reads tags in ticks, legends and hover text, and fills in %{...} in templates."""
     escaped = html.escape(tick(text, longest), quote=False)
     return escaped.replace("%{", "&#37;{").replace("$", "&#36;")
@@ -66,7 +66,7 @@ def literal(text: object, longest: int = 80) -> str:
 
 def named_axis(labels: Sequence[object], **more: Any) -> dict[str, Any]:
     """For values placed at 0, 1, 2...: labels that look like numbers, or alike when cut, stay apart."""
-    ticks = [literal(label, _LONGEST_TICK) for label in labels]
+    ticks = [plotly_text(label, _LONGEST_TICK) for label in labels]
     return {
         "tickvals": list(range(len(labels))),
         "ticktext": ticks,

@@ -95,6 +95,31 @@ def remove_classes(dataset: Dataset, labels: Collection[str]) -> Dataset:
     return _version(dataset, dataset.rows[~removed], change)
 
 
+def typed_rows(dataset: Dataset, lines: str, label: str) -> tuple[list[str], list[str]]:
+    """The texts and labels of typed lines. Each has `label`, unless it ends in a class of its own."""
+    known = set(map(label_key, [*dataset.class_counts, label])) - {""}
+    texts, labels = [], []
+    for line in filter(str.strip, lines.splitlines()):
+        ends = (
+            found
+            for found in re.finditer("[,;\t]", line)
+            if label_key(line[found.end() :]) in known
+        )
+        if end := next(ends, None):
+            texts.append(line[: end.start()])
+            labels.append(line[end.end() :])
+        elif label and "\t" not in line.strip():
+            texts.append(line)
+            labels.append(label)
+        else:
+            raise DataError(
+                f"{listed([line])} does not end in one of the classes. Put its label, or a new one, in the label box."
+            )
+    if not texts:
+        raise DataError(f"Type at least one {dataset.noun} to add.")
+    return texts, labels
+
+
 def add_rows(dataset: Dataset, texts: Sequence[str], labels: Sequence[str]) -> Dataset:
     """New rows are for training, unless their name is held out: then they join it there."""
     if len(texts) != len(labels):
@@ -117,7 +142,13 @@ def add_rows(dataset: Dataset, texts: Sequence[str], labels: Sequence[str]) -> D
         }
     )[dataset.rows.columns]
     extras = pd.DataFrame("", index=added.index, columns=dataset.extras.columns, dtype="str")
-    return _extended(dataset, dataset.rows, added, extras, f"Added {counted(len(added), 'row')}.")
+    return _extended(
+        dataset,
+        dataset.rows,
+        added,
+        extras,
+        f"Added {counted(len(added), 'row')} to {listed(added['label'].unique().tolist(), 3)}.",
+    )
 
 
 def _look_up(wanted: pd.Series, keys: pd.Series, values: pd.Series) -> pd.Series:

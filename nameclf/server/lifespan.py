@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from itertools import count
 
 from nameclf.errors import NameclfError
 from nameclf.server.hosting import Hosting
 from nameclf.ui.startup import STARTUP
-from nameclf.workspace import access
+from nameclf.workspace import access, cache
 from nameclf.workspace.jobs import QUEUE
 
-_SWEEP_SECONDS = 600
+_SWEEP_SECONDS = 15
+_SWEEPS_PER_EXPIRY = 40
 
 
 @asynccontextmanager
@@ -29,7 +31,15 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 async def _sweep() -> None:
-    while True:
-        with suppress(NameclfError):
-            await asyncio.to_thread(access.expire_visitors)
+    for sweep in count():
+        if not sweep % _SWEEPS_PER_EXPIRY:
+            with suppress(NameclfError):
+                await asyncio.to_thread(access.expire)
         await asyncio.sleep(_SWEEP_SECONDS)
+        await asyncio.to_thread(_free_memory)
+
+
+def _free_memory() -> None:
+    if builtin := STARTUP.ready():  # the next visitor should not wait for it
+        cache.keep(builtin.subjects())
+        cache.release()

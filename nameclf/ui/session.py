@@ -1,20 +1,29 @@
 """Who is looking, and at which data set and run."""
 
 import secrets
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import streamlit as st
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
-from nameclf.workspace import access
+from nameclf.workspace import access, versions
 from nameclf.workspace.datasets import StoredData
+from nameclf.workspace.drafts import Draft
 from nameclf.workspace.runs import Run
-from nameclf.workspace.store import Workspace
+from nameclf.workspace.store import State, Workspace
 
-_CHOICES = ("data", "run", "pending")
+
+@dataclass
+class Choices:
+    """Each browser tab has its own, starting from those last made in any."""
+
+    data: str
+    run: str
+    pending: str  # the run last started, until it is done and becomes the current one
 
 
 @dataclass
@@ -23,65 +32,96 @@ class Session:
 
     workspace: Workspace
     is_owner: bool
-    builtin: Run
-    choices: dict[str, str]  # each browser tab has its own, starting from those last made in any
+    shipped: Run  # the built-in model, as it is for everyone
+    choices: Choices
+    state: State
+    subjects: set[Hashable] = field(
+        default_factory=set
+    )  # of the cache's entries that the page uses
 
     @cached_property
     def own_runs(self) -> list[Run]:
-        return self.workspace.runs()
+        return [self._as_used(run) for run in self.workspace.runs()]
+
+    @cached_property
+    def builtin(self) -> Run:
+        return self._as_used(self.shipped)
 
     @cached_property
     def runs(self) -> dict[str, Run]:
         """Those that can answer: one's own, those published to the room, and the built-in one."""
         published = [] if self.is_owner else Workspace.owners().published()
-        return {
-            run.id: run for run in (*self.own_runs, *published, self.builtin) if run.state == "done"
-        }
+        every = (*self.own_runs, *map(self._as_used, published), self.builtin)
+        return {run.id: run for run in every if run.state == "done"}
 
     @cached_property
-    def datasets(self) -> dict[str, StoredData]:
-        assert self.builtin.data
-        stored = self.workspace.datasets()
-        if not any(each.same_as(self.builtin.data) for each in stored):
-            stored.append(self.builtin.data)
-        return {each.id: each for each in stored}
+    def data_sets(self) -> dict[str, StoredData]:
+        """Each one's current version, by its family."""
+        world, own = self.shipped.data, versions.data_sets(self.workspace)
+        assert world
+        return own if versions.history(self.workspace, world) else own | {world.family: world}
 
     @property
     def run(self) -> Run:
-        return self.runs.get(self.choices["run"]) or next(iter(self.runs.values()))
+        useful = (run for run in self.runs.values() if run.result.has_learned)
+        return self.runs.get(self.choices.run) or next(useful, self.builtin)
 
-    @property
+    @cached_property
     def data(self) -> StoredData:
-        return self.datasets.get(self.choices["data"]) or next(iter(self.datasets.values()))
+        chosen = self.choices.data  # a family, or any of its versions
+        families = {each.id: each.family for each in self.workspace.datasets() if each.id == chosen}
+        return self.data_sets.get(families.get(chosen, chosen)) or next(
+            iter(self.data_sets.values())
+        )
 
     @property
     def pending(self) -> Run | None:
-        """The run last started, until it is done and becomes the current one."""
-        return next((run for run in self.own_runs if run.id == self.choices["pending"]), None)
+        return next((run for run in self.own_runs if run.id == self.choices.pending), None)
+
+    def draft(self, place: str) -> Draft:
+        draft = Draft(self.workspace, place)
+        self.subjects.add(draft.files)
+        return draft
 
     def choose(self, **choices: str) -> None:
-        if "run" in choices and self.pending and self.pending.state == "failed":
+        if "run" in choices and self.pending and self.pending.is_over:
             choices = {"pending": ""} | choices  # its message has had its turn
-        self.choices.update(choices)
-        self.workspace.remember(**choices)
+        if "data" in choices:
+            versions.pin(self.workspace)
+        vars(self.choices).update(choices)
+        with suppress(StorageError):  # on a full disk, this tab still knows
+            self.workspace.remember(**choices)
 
-    def owns(self, run: Run) -> bool:
-        return run.folder.is_relative_to(self.workspace.root)
-
-    def adopt(self, data: Dataset, previous: StoredData | None = None) -> StoredData:
-        """Store the data, as a new version of `previous` if given, and make it the current one."""
-        stored = self.workspace.add_data(data, previous and self.workspace.own(previous))
-        self.choose(data=stored.id)
+    def adopt(self, data: Dataset) -> StoredData:
+        """Store the data and make it the current data set."""
+        stored = self.workspace.add_data(data)
+        self.choose(data=stored.family)
         return stored
 
-    def latest_version(self, original: StoredData) -> StoredData:
-        """The current data if it was edited from `original`, and otherwise `original` itself."""
-        version: StoredData | None = self.data
+    def edit(self, shown: StoredData, change: Callable[[Dataset], Dataset]) -> None:
+        self.choose(data=versions.edit(self.workspace, shown, change).family)
+
+    def may_use(self, run: Run) -> bool:
+        """As things stand now, and not as they stood when the page was drawn."""
         with suppress(StorageError):
-            while version and not version.same_as(original):
-                version = version.previous
-            return self.data if version else original
-        return original
+            is_published = run.again().request.published
+            return is_published or self.workspace.holds(run) or run.id == self.shipped.id
+        return False
+
+    def is_stale(self) -> bool:
+        """Whether another tab, or the owner, has changed or withdrawn what the page shows."""
+        shown = [
+            run for run in self.runs.values() if run == self.run or not self.workspace.holds(run)
+        ]
+        return (
+            not (self.data.exists and all(map(self.may_use, shown)))
+            or self.workspace.state().versions != self.state.versions
+            or self.is_owner != access.sees_as_owner(st.context.cookies)
+        )
+
+    def _as_used(self, run: Run) -> Run:
+        evenness = self.state.evenness.get(run.id)
+        return run if evenness is None else replace(run, evenness=evenness)
 
 
 def begin(builtin: Run) -> Session:
@@ -90,12 +130,11 @@ def begin(builtin: Run) -> Session:
     if not isinstance(secret, str):  # cookies are off: private still, but only for this tab
         secret = st.session_state.setdefault("secret", secrets.token_hex(24))
     workspace = Workspace.owners() if is_owner else access.visitors(secret)
-    if "choices" not in st.session_state:
-        state = workspace.state()
-        st.session_state["choices"] = {name: getattr(state, name) for name in _CHOICES}
-    session = Session(workspace, is_owner, builtin, st.session_state["choices"])
-    if session.pending and session.pending.state == "done":
-        session.choose(run=session.pending.id, pending="")
+    state = workspace.state()
+    choices = st.session_state.setdefault("choices", Choices(state.data, state.run, state.pending))
+    session = Session(workspace, is_owner, builtin, choices, state)
+    if (run := session.pending) and run.state == "done" and run.result.has_learned:
+        session.choose(run=run.id, pending="")
     st.session_state["session"] = session
     return session
 

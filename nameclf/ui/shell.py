@@ -1,19 +1,26 @@
 """What every page shares: the wait for the built-in model, and the bar above the page."""
 
-from collections.abc import Mapping
+import time
 from concurrent.futures import wait
+from typing import Any
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from nameclf.home import ASSETS, page_file
 from nameclf.ui import session as sessions
+from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.elements import BROWSER
-from nameclf.ui.components.markup import distinct_titles, problems
+from nameclf.ui.components.keeping import picker, save_changes
+from nameclf.ui.components.notices import problems, show_notices
 from nameclf.ui.session import Session
 from nameclf.ui.startup import STARTUP
 from nameclf.ui.workspace_menu import workspace_menu
+from nameclf.workspace import cache
 from nameclf.workspace.runs import Run
+
+_PULSE = 2  # seconds
+_SCRIPTS = (ASSETS / "steady.js", *(BROWSER / f"{name}.js" for name in ("focus", "clicks", "back")))
 
 
 def run_page(page: StreamlitPage) -> None:
@@ -23,15 +30,12 @@ def run_page(page: StreamlitPage) -> None:
         bar = st.empty()
         with bar.container():
             builtin = _wait_for_builtin()
+        save_changes()
         session = sessions.begin(builtin)
         with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
             _bar(session, page.title)
+        show_notices()
         page.run()
-    # Last, since it is an element of the page and would leave a gap above the others.
-    scripts = "".join(
-        path.read_text("utf-8") for path in (ASSETS / "steady.js", BROWSER / "focus.js")
-    )
-    st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
 
 
 def _wait_for_builtin() -> Run:
@@ -48,42 +52,55 @@ def _wait_for_builtin() -> Run:
 
 
 def _bar(session: Session, page: str) -> None:
-    data = {key: f"Data: {stored.title}" for key, stored in session.datasets.items()}
-    _picker(session, "data", "Current data set", data, session.data.id, "database")
-    runs = {
-        key: f"Model: {run.name}"
-        + ("" if session.owns(run) or run == session.builtin else " (published)")
-        for key, run in session.runs.items()
+    style: dict[str, Any] = {"label_visibility": "collapsed"}
+    picker(
+        "Current data set",
+        {family: f"Data: {stored.title}" for family, stored in session.data_sets.items()},
+        session.data.family,
+        "current_data",
+        lambda family: session.choose(data=family),
+        **style | {"icon": ":material/database:", "width": 400},
+    )
+    published = {key for key, run in session.runs.items() if not session.workspace.holds(run)} - {
+        session.builtin.id
     }
-    _picker(session, "run", "Current model", runs, session.run.id, "network_node")
+    picker(
+        "Current model",
+        {
+            key: f"Model: {run.name}{' (published)' * (key in published)}"
+            for key, run in session.runs.items()
+        },
+        session.run.id,
+        "current_run",
+        lambda key: session.choose(run=key),
+        **style | {"icon": ":material/network_node:", "width": 250},
+    )
     if page not in ("Train", "Compare") and session.pending and not session.pending.is_over:
-        _still_training(session.pending)
+        fragment(_still_training, every=1)(session.pending)
     st.space("stretch")
     workspace_menu(session)
+    with st.container(key="unseen"):
+        scripts = "".join(path.read_text("utf-8") for path in _SCRIPTS)
+        st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
+        fragment(_pulse, every=_PULSE)(session)
 
 
-def _picker(
-    session: Session, choice: str, label: str, options: Mapping[str, str], chosen: str, icon: str
-) -> None:
-    key, titles = f"current_{choice}", distinct_titles(options)
-    st.session_state[key] = chosen
-    st.selectbox(
-        label,
-        titles,
-        format_func=titles.__getitem__,
-        key=key,
-        on_change=lambda: session.choose(**{choice: st.session_state[key]}),
-        icon=f":material/{icon}:",
-        label_visibility="collapsed",
-        width=400 if choice == "data" else 250,
-    )
+def _pulse(session: Session) -> None:
+    """Its timer keeps the page true.
+
+    As a fragment, it redraws a page that has gone stale. And only while a timer runs does Streamlit
+    redraw the page after a restart or a lost connection; otherwise its fragments stay dead.
+    """
+    if (
+        time.monotonic() - st.session_state.setdefault("kept-at", time.monotonic())
+        > cache.KEPT_SECONDS / 6
+    ):
+        st.session_state["kept-at"] = time.monotonic()
+        cache.keep(session.subjects | session.run.subjects() | {session.data})
 
 
-@st.fragment(run_every=1)
 def _still_training(run: Run) -> None:
-    if Run(run.folder).is_over:
+    if run.again().is_over:
         st.rerun()
-    fraction = run.status().fraction
-    st.page_link(
-        page_file("train"), label=f"Training, {fraction:.0%}", icon=":material/model_training:"
-    )
+    label = f"Training, {run.status().fraction:.0%}"
+    st.page_link(page_file("train"), label=label, icon=":material/model_training:")

@@ -27,6 +27,10 @@ class Startup:
                 threading.Thread(target=self._prepare, args=(last,), daemon=True).start()
             return last
 
+    def ready(self) -> Run | None:
+        last = self._attempts.get(home())
+        return last.result() if last and last.done() and not last.exception() else None
+
     def _prepare(self, outcome: Future[Run]) -> None:
         try:
             run = builtin_run(lambda fraction: setattr(self, "trained", fraction))

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from nameclf.home import page_file
+from nameclf.ui.components.deleting import all_deleted
 from nameclf.ui.session import Session
 from nameclf.workspace import access
 from nameclf.workspace.jobs import QUEUE
@@ -18,6 +19,7 @@ def workspace_menu(session: Session) -> None:
     if menu.open:
         with menu:
             _owner() if session.is_owner else _visitor(session)
+            all_deleted(session)
 
 
 def _owner() -> None:
@@ -70,8 +72,8 @@ def _visitor(session: Session) -> None:
             f"(you have used {workspace.megabytes():.0f})."
         )
     st.caption("If you started this app, the link that it printed opens the owner's workspace.")
-    sure = st.checkbox("I want to delete all my data sets and runs")
-    if st.button("Delete my data", icon=":material/delete:", disabled=not sure):
+    sure = st.checkbox("I want to delete all my data sets and runs, for good")
+    if st.button("Delete my data", "do-erase-all", icon=":material/delete:", disabled=not sure):
         QUEUE.abandon(workspace)
         access.erase(workspace.root)
         st.session_state.clear()

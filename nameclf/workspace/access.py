@@ -16,6 +16,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from nameclf.home import folder, write_atomically, writing
+from nameclf.workspace import deleted
 from nameclf.workspace.runs import Limits
 from nameclf.workspace.store import Workspace
 
@@ -80,7 +81,10 @@ def erase(root: Path) -> None:
     shutil.rmtree(root, ignore_errors=True)
 
 
-def expire_visitors() -> None:
+def expire() -> None:
+    """Visitors who have left the room, and what anyone deleted long ago."""
+    for root in (Workspace.owners().root, *folder("visitors").glob("*/")):
+        deleted.expire(Workspace(root))
     if ROOM.is_open:
         for visit in folder("visitors").glob(f"*/{_LAST_VISIT}"):
             with suppress(OSError):

@@ -84,10 +84,10 @@ def _train(workspace: Workspace, watch: Callable[[float], object]) -> Run:
 
     run, claim = workspace.add_run(stored, MODEL, 0, SETTINGS, name=NAME)
     try:
-        model = execute(run, data, lambda fraction: watch(0.25 + 0.75 * fraction))
+        execute(run, data, lambda fraction: watch(0.25 + 0.75 * fraction))
     finally:
         claim.release()
-    if model.histories[0].ending == "stopped":  # by Ctrl-C: half a model must not be cached
+    if run.model().histories[0].ending == "stopped":  # by Ctrl-C: half a model must not be cached
         run.delete()
         raise KeyboardInterrupt
     return Run(run.folder)

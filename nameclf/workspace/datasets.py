@@ -3,7 +3,7 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
@@ -14,6 +14,7 @@ from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
 from nameclf.home import write_atomically
 from nameclf.training.presets import Shape
+from nameclf.workspace.cache import cached
 from nameclf.workspace.records import Record, new_folder, remove
 
 RECORD = "data.json"
@@ -33,6 +34,7 @@ class DataRecord(Record, frozen=True):
     shape: Shape  # of its training rows
     previous: str | None  # the id of the version that it was edited from
     edited_test_rows: list[int]
+    ancestors: tuple[str, ...] | None = None  # oldest first, so that deleting one breaks no chain
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,18 @@ class StoredData:
     def create(cls, parent: Path, data: Dataset, digest: str, previous: StoredData | None) -> Self:
         """`previous` is the version that this one was edited from."""
         folder = new_folder(parent)
+        ancestors = (
+            (*previous.ancestors, previous.id)
+            if previous and previous.folder.parent == parent
+            else ()
+        )
         record = DataRecord(
             **{fact: getattr(data, fact) for fact in _FACTS},
             digest=digest,
             rows=len(data),
             shape=Shape.of(data.split("train").texts, len(data.class_counts)),
-            previous=previous.id if previous and previous.folder.parent == parent else None,
+            previous=ancestors[-1] if ancestors else None,
+            ancestors=ancestors,
             edited_test_rows=_edited_test_rows(previous, data) if previous else [],
         )
         try:
@@ -81,16 +89,36 @@ class StoredData:
         return self.record.name + (f" (version {edits + 1})" if edits else "")
 
     @property
-    def previous(self) -> Self | None:
-        earlier = self.folder.with_name(self.record.previous or "none")
-        return type(self)(earlier) if (earlier / RECORD).exists() else None
+    def exists(self) -> bool:
+        return (self.folder / RECORD).exists()
+
+    @cached_property
+    def ancestors(self) -> tuple[str, ...]:
+        """The ids of the versions that led to this one. Some may have been deleted since."""
+        try:
+            if self.record.ancestors is not None or not self.record.previous:
+                return self.record.ancestors or ()
+            return (*self._sibling(self.record.previous).ancestors, self.record.previous)
+        except StorageError:
+            return ()
 
     @property
-    def original(self) -> Self:
-        version = self
-        while earlier := version.previous:
-            version = earlier
-        return version
+    def family(self) -> str:
+        """What all versions of one data set share: the first one's id."""
+        return (*self.ancestors, self.id)[0]
+
+    @property
+    def previous(self) -> Self | None:
+        """The nearest earlier version that is still there."""
+        return next((v for v in map(self._sibling, reversed(self.ancestors)) if v.exists), None)
+
+    def record_ancestors(self) -> None:
+        """For a record that names only its parent, before any of the chain is deleted."""
+        if self.ancestors and self.record.ancestors is None:
+            self.record.but(ancestors=self.ancestors).write(self.folder / RECORD)
+
+    def _sibling(self, id: str) -> Self:
+        return type(self)(self.folder.with_name(id))
 
     @property
     def shape(self) -> Shape:
@@ -105,7 +133,7 @@ class StoredData:
         return _load(self)
 
 
-@lru_cache(maxsize=6)
+@cached
 def _load(stored: StoredData) -> Dataset:
     facts = {fact: getattr(stored.record, fact) for fact in _FACTS}
     try:

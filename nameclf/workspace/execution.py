@@ -3,13 +3,15 @@
 import io
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from nameclf.analysis.comparison import rows_identity
-from nameclf.analysis.predictions import Predictions
-from nameclf.analysis.scores import score
+from nameclf.analysis.predictions import NothingToScore, Predictions
+from nameclf.analysis.scores import Scores, score
+from nameclf.analysis.suspects import likely_label_errors
 from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, TrainingError
 from nameclf.home import write_atomically
@@ -17,20 +19,34 @@ from nameclf.model import modelfile
 from nameclf.model.blend import Card, Model
 from nameclf.model.history import Progress
 from nameclf.training.devices import needing_memory
-from nameclf.training.fit import fit
-from nameclf.workspace.runs import MODEL, REPLAY, Result, Run, Status
+from nameclf.training.fit import Fitted, fit
+from nameclf.workspace.runs import MODEL, REPLAY, SUSPECTS, Result, Run, Status
 
 _REPORT_EVERY = 0.25  # seconds
 
 
 def execute(
     run: Run, data: Dataset | None = None, watch: Callable[[float], object] = lambda _: None
-) -> Model:
+) -> None:
+    with recording_faults(run):
+        assert run.data is not None
+        data, reporter = data or run.data.load(), Reporter(run, watch)
+        if run.is_check:
+            _check_labels(run, data, reporter)
+        else:
+            request = run.request
+            fitted = fit(
+                Card(request.model, request.seed, request.settings), data, observer=reporter
+            )
+            store_fitted(run, fitted, data, reporter.notes)
+
+
+@contextmanager
+def recording_faults(run: Run) -> Iterator[None]:
     """Whatever goes wrong is recorded in the run before it is raised."""
     try:
-        assert run.data is not None
         with needing_memory("max_rows or width"):
-            return _train(run, data or run.data.load(), watch)
+            yield
     except NameclfError as error:
         run.fail(str(error))
         raise
@@ -40,60 +56,99 @@ def execute(
         raise
 
 
-def _train(run: Run, data: Dataset, watch: Callable[[float], object]) -> Model:
-    request, limits = run.request, run.request.limits
-    started = time.monotonic()
-    next_report = 0.0
-    notes: list[str] = []
-    first: dict[str, tuple[float, float]] = {}
+class Reporter:
+    """Writes a run's status as it goes, and says when it should stop."""
 
-    def observe(progress: Progress) -> bool:
-        nonlocal next_report
-        seconds = time.monotonic() - started
-        if seconds < next_report:
+    def __init__(self, run: Run, watch: Callable[[float], object]) -> None:
+        self.run, self.watch = run, watch
+        self.notes: list[str] = []
+        self._started, self._next_report = time.monotonic(), 0.0
+        self._first: tuple[float, float] | None = None
+        run.report(Status())
+
+    def __call__(self, progress: Progress) -> bool:
+        seconds, fraction = time.monotonic() - self._started, progress.fraction
+        if seconds < self._next_report:
             return False
+        limits = self.run.request.limits
         if limits and progress.weights > limits.weights:
             raise TrainingError(
                 f"This model has {progress.weights:,} weights, and a visitor's may have "
                 f"{limits.weights:,}. Lower the width or the vocabulary cap."
             )
         # Timed from the first step, since building the vocabulary does not recur.
-        first_seconds, first_fraction = first.setdefault("step", (seconds, progress.fraction))
-        gained = progress.fraction - first_fraction
-        left = (seconds - first_seconds) / gained * (1 - progress.fraction) if gained > 0 else None
-        run.report(
-            Status(
-                fraction=progress.fraction, seconds=seconds, left=left, histories=progress.histories
-            )
+        since, begun_at = self._first = self._first or (seconds, fraction)
+        left = (
+            (seconds - since) / (fraction - begun_at) * (1 - fraction)
+            if fraction > begun_at
+            else None
         )
-        watch(progress.fraction)
+        self.run.report(
+            Status(fraction=fraction, seconds=seconds, left=left, histories=progress.histories)
+        )
+        self.watch(fraction)
         # A long history takes longer to write, so it is written less often.
-        next_report = seconds + max(_REPORT_EVERY, 30 * (time.monotonic() - started - seconds))
+        self._next_report = seconds + max(
+            _REPORT_EVERY, 30 * (time.monotonic() - self._started - seconds)
+        )
         if limits and seconds > limits.seconds:
-            notes[:] = [f"It was stopped at the limit of {limits.seconds:,} seconds."]
-        return bool(notes) or run.should_stop
+            self.notes[:] = [f"It was stopped at the limit of {limits.seconds:,} seconds."]
+        return bool(self.notes) or self.run.should_stop
 
-    run.report(Status())
-    fitted = fit(Card(request.model, request.seed, request.settings), data, observer=observe)
+
+def _check_labels(run: Run, data: Dataset, reporter: Reporter) -> None:
+    def report(fraction: float) -> None:
+        if reporter(Progress(fraction, [])):  # half-trained models would accuse sound labels
+            raise TrainingError(" ".join(reporter.notes) or "It was stopped.")
+
+    write_atomically(
+        run.folder / SUSPECTS, likely_label_errors(data, report).to_parquet(index=True)
+    )
+    run.finish(Result(error=None))
+
+
+def store_fitted(run: Run, fitted: Fitted, data: Dataset, notes: Sequence[str] = ()) -> None:
     replay = io.BytesIO()
     np.save(replay, fitted.replay)
     write_atomically(run.folder / REPLAY, replay.getvalue())
     store(run, fitted.model, data, fitted.seconds, notes)
-    return fitted.model
 
 
 def store(
     run: Run, model: Model, data: Dataset | None, seconds: float | None, notes: Sequence[str] = ()
 ) -> None:
-    """Score the model on the test rows, if there are any, and finish the run."""
-    test = data and data.split("test")
     modelfile.save(model, run.folder / MODEL)
-    run.finish(
-        Result(
-            error=None,
-            seconds=seconds,
-            scores=score(Predictions.of(model, test)) if test else None,
-            test_rows=rows_identity(test) if test else None,
-            notes=[*model.notes, *notes],
-        )
+    run.finish(judge(model, data, seconds, notes))
+
+
+def judge(
+    model: Model, data: Dataset | None, seconds: float | None, notes: Sequence[str] = ()
+) -> Result:
+    """Score the model on the test rows, if there are any."""
+    result = Result(error=None, seconds=seconds, notes=[*model.notes, *notes])
+    if not data:
+        return result
+    test = data.split("test")
+    try:
+        p = Predictions.of(model, test or data.split("val") or data)
+    except NothingToScore as error:
+        return result.but(notes=[*result.notes, str(error)])
+    scores = score(p)
+    if not _beats_guessing(scores, len(p.data.class_counts)):
+        advice = "Try a lower learning rate." if "learning_rate" in model.card.settings else ""
+        said = f"It is no better than always giving the commonest class, which scores {scores.baseline:.1%}."
+        result = result.but(has_learned=False, notes=[f"{said} {advice}".strip(), *result.notes])
+    return result.but(scores=scores, test_rows=rows_identity(test)) if test else result
+
+
+def _beats_guessing(scores: Scores, classes: int) -> bool:
+    """A model that seeks out small classes may trail the baseline, and still have learned much."""
+
+    def gain(value: float, blind: float) -> float:
+        return (value - blind) / (1 - blind)
+
+    return (
+        classes == 1
+        or gain(scores.accuracy.value, scores.baseline) > 0.05
+        or gain(scores.balanced_accuracy.value, 1 / classes) > 0.15
     )

@@ -1,7 +1,7 @@
 """Analyses of stored runs and data. Neither ever changes, so each is worked out once and shared."""
 
+import threading
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,18 @@ from nameclf.analysis.confusion import Confusion, confusion
 from nameclf.analysis.kinds import error_kinds
 from nameclf.analysis.landscape import landscape
 from nameclf.analysis.predictions import Predictions
+from nameclf.analysis.scores import Scores, score
 from nameclf.analysis.spelling import SpellingIndex
 from nameclf.analysis.tokens import TokenWeights
 from nameclf.data.audit import Audit, audit
-from nameclf.errors import DataError, StorageError
+from nameclf.errors import DataError, NameclfError, StorageError
 from nameclf.features.featurizer import Featurizer
 from nameclf.settings import Settings
+from nameclf.workspace.cache import cached
 from nameclf.workspace.datasets import StoredData
-from nameclf.workspace.runs import REPLAY, Run
+from nameclf.workspace.runs import REPLAY, SUSPECTS, Run
 
+_ONE_MAP_AT_A_TIME = threading.Lock()
 SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test"}
 
 
@@ -30,24 +33,37 @@ def data_of(run: Run) -> StoredData:
     return run.data
 
 
-@lru_cache(maxsize=64)
+@cached
 def splits(run: Run) -> list[str]:
     """The held-out splits that have rows, test first; failing those, train."""
     present = set(data_of(run).load().rows["split"].unique())
     return [split for split in ("test", "val") if split in present] or ["train"]
 
 
-@lru_cache(maxsize=16)
+@cached
 def predictions(run: Run, split: str) -> Predictions:
-    return Predictions.of(run.model(), data_of(run).load().split(split))
-
-
-@lru_cache(maxsize=4)
-def evened(run: Run, split: str, evenness: float) -> Predictions:
-    model, p = run.model(), predictions(run, split)
-    return (
-        p if evenness == model.evenness else p.shifted(model.prior_shift(model.evenness, evenness))
+    if run.evenness is None:
+        return Predictions.of(run.model(), data_of(run).load().split(split))
+    saved = Run(run.folder)
+    return predictions(saved, split).shifted(
+        saved.model().prior_shift(saved.model().evenness, run.evenness)
     )
+
+
+def scores_of(run: Run) -> Scores | None:
+    """On its test rows. Those on record serve unless they were reckoned in another way."""
+    stored = run.result.scores
+    if stored is None or (stored.unanswered is not None and run.evenness is None):
+        return stored
+    return _rescored(run)
+
+
+@cached
+def _rescored(run: Run) -> Scores | None:
+    try:
+        return of(score, predictions(run, "test"))
+    except NameclfError:
+        return None
 
 
 def of[Result](analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
@@ -58,13 +74,14 @@ def of[Result](analysis: Callable[[Predictions], Result], p: Predictions) -> Res
     return remembered[analysis]
 
 
-@lru_cache(maxsize=16)
+@cached
 def class_order(run: Run) -> list[str]:
     """One order for all of a run's matrices, in which confused classes sit together."""
+    run = Run(run.folder)  # so that they stay in place as the evenness changes
     return of(confusion, predictions(run, splits(run)[0])).clustered().labels
 
 
-@lru_cache(maxsize=16)
+@cached
 def _in_order(run: Run, whole: Confusion) -> Confusion:
     return whole.ordered(class_order(run)) if run.data else whole.clustered()
 
@@ -73,32 +90,48 @@ def matrix(run: Run, p: Predictions) -> Confusion:
     return _in_order(run, of(confusion, p))
 
 
-@lru_cache(maxsize=16)
+@cached
 def kinds(run: Run, split: str) -> pd.Series:
     return error_kinds(predictions(run, split), data_of(run).load())
 
 
-@lru_cache(maxsize=16)
+@cached
 def points(run: Run, split: str) -> pd.DataFrame:
-    return landscape(predictions(run, split), run.model().representation)
+    p = predictions(run, split)
+    with _ONE_MAP_AT_A_TIME:  # each takes seconds, whatever the data's size
+        return landscape(p, run.model().representation)
 
 
-@lru_cache(maxsize=8)
+@cached
 def comparison(first: Run, second: Run, split: str) -> Comparison | None:
-    return compare(predictions(first, split), predictions(second, split))
+    return compare(
+        predictions(first, split),
+        predictions(second, split),
+        (data_of(first).load(), data_of(second).load()),
+    )
 
 
-@lru_cache(maxsize=8)
+@cached
 def token_weights(run: Run) -> TokenWeights:
     return TokenWeights(run.model())
 
 
-@lru_cache(maxsize=8)
+@cached
 def strongest_tokens(run: Run) -> pd.DataFrame:
     return token_weights(run).strongest()
 
 
-@lru_cache(maxsize=4)
+@cached
+def suspects(check: Run) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(check.folder / SUSPECTS)
+    except (OSError, ValueError) as error:
+        raise StorageError(
+            "The list from this check is damaged. Check the labels again."
+        ) from error
+
+
+@cached
 def replay(run: Run) -> list[Confusion]:
     """The validation matrix after each epoch."""
     try:
@@ -109,27 +142,27 @@ def replay(run: Run) -> list[Confusion]:
     return [Confusion.of(labels, truth, guess) for guess in guesses]
 
 
-@lru_cache(maxsize=4)
+@cached
 def spelling_index(stored: StoredData) -> SpellingIndex:
     return SpellingIndex(stored.load())
 
 
-@lru_cache(maxsize=64)
+@cached
 def telltales(run: Run, split: str, true: str, predicted: str) -> pd.DataFrame:
     return spelling_index(data_of(run)).telltales(predictions(run, split), true, predicted)
 
 
-@lru_cache(maxsize=16)
+@cached
 def training_sizes(stored: StoredData) -> dict[str, int]:
     return stored.load().split("train").class_counts
 
 
-@lru_cache(maxsize=6)
+@cached
 def audit_of(stored: StoredData) -> Audit:
     return audit(stored.load())
 
 
-@lru_cache(maxsize=4)
+@cached
 def featurizer(stored: StoredData, settings: Settings) -> Featurizer:
     data = stored.load()
     return Featurizer.learn(settings, data.split("train").texts or data.texts)[0]

@@ -3,9 +3,10 @@
 Each of a run's files has one writer, so nothing needs a lock but the claim that it is still alive.
 """
 
+from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -16,6 +17,7 @@ from nameclf.analysis.scores import Scores
 from nameclf.errors import StorageError
 from nameclf.home import write_atomically, writing
 from nameclf.model.history import History
+from nameclf.workspace.cache import cached
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.records import Record, new_folder, remove
 
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 RECORD = "run.json"
 MODEL = "model.nameclf"
 REPLAY = "replay.npy"
+SUSPECTS = "suspects.parquet"
 _RESULT, _PROGRESS, _STOP, _CLAIM, _SPARE = "result.json", "progress.json", "stop", "claim", "spare"
-_INTERRUPTED = "It was interrupted: nameclf was closed or killed before the run ended."
+INTERRUPTED = "It was interrupted: nameclf was closed or killed before the run ended."
 
 State = Literal["queued", "running", "done", "failed"]
 
@@ -64,6 +67,7 @@ class Result(Record, frozen=True):
     )
     test_rows: str | None = None  # equal for runs that were scored on the same rows
     notes: list[str] = Field(default_factory=list)
+    has_learned: bool = True  # false if it is no better than always giving the commonest class
 
 
 class Status(Record, frozen=True):
@@ -77,9 +81,13 @@ class Status(Record, frozen=True):
 
 @dataclass(frozen=True)
 class Run:
-    """A snapshot: what it has read, it remembers. Make another to see the latest."""
+    """A snapshot: what it has read, it remembers. `again` gives the latest.
+
+    A label check is a run too, kept in a folder apart: it trains models, but leaves only a list.
+    """
 
     folder: Path
+    evenness: float | None = None  # with which its viewer uses the model, if not the model's own
 
     @classmethod
     def create(cls, parent: Path, request: Request) -> tuple[Self, FileLock]:
@@ -101,6 +109,13 @@ class Run:
     def id(self) -> str:
         return self.folder.name
 
+    @property
+    def is_check(self) -> bool:
+        return self.folder.parent.name == "checks"
+
+    def again(self) -> Self:
+        return replace(self)
+
     @cached_property
     def request(self) -> Request:
         if (request := Request.read(self.folder / RECORD)) is None:
@@ -114,7 +129,7 @@ class Run:
             # In this order, since a run writes its result before it gives up its claim.
             if not (self.folder / _RESULT).exists() and self._claimed():
                 return None
-            return Result.read(self.folder / _RESULT) or Result(error=_INTERRUPTED)
+            return Result.read(self.folder / _RESULT) or Result(error=INTERRUPTED)
         except StorageError as error:
             return Result(error=str(error))
 
@@ -136,7 +151,9 @@ class Run:
     @property
     def name(self) -> str:
         try:
-            return self.request.name
+            return self.request.name + (
+                "" if self.evenness is None else f", {self.evenness:.0%} even"
+            )
         except StorageError:
             return f"unreadable run {self.id[:15]}"
 
@@ -152,8 +169,20 @@ class Run:
         stored = self.request.data
         return StoredData(self.folder.parents[1] / "data" / stored) if stored else None
 
+    def subjects(self) -> set[Hashable]:
+        """Those of the cache's entries that are about this run."""
+        with suppress(StorageError):
+            return {self, self.folder, Run(self.folder), self.data}
+        return set()
+
     def model(self) -> Model:
-        return _model(self.folder)
+        model = _model(self.folder)
+        return model if self.evenness is None else model.with_evenness(self.evenness)
+
+    def model_file(self) -> bytes:
+        from nameclf.model import modelfile
+
+        return modelfile.dumps(self.model())
 
     def status(self) -> Status:
         with suppress(StorageError):
@@ -175,6 +204,11 @@ class Run:
         with suppress(OSError):
             (self.folder / _PROGRESS).unlink()
 
+    def tidy(self) -> None:
+        """Clear up after a process that died with this run in hand."""
+        if self.result.error == INTERRUPTED and not (self.folder / _RESULT).exists():
+            self.fail(INTERRUPTED)
+
     def fail(self, error: str) -> None:
         self.finish(Result(error=error))
 
@@ -185,9 +219,6 @@ class Run:
     @property
     def should_stop(self) -> bool:
         return (self.folder / _STOP).exists() or not (self.folder / RECORD).exists()
-
-    def amend(self, **changes: Any) -> None:
-        Run(self.folder).request.but(**changes).write(self.folder / RECORD)
 
     def delete(self) -> None:
         remove(self.folder, RECORD)
@@ -203,7 +234,7 @@ class Run:
         return False
 
 
-@lru_cache(maxsize=12)
+@cached
 def _model(folder: Path) -> Model:
     from nameclf.model import modelfile  # with torch, which the first paint can't wait for
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock
+from pydantic import Field
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
@@ -22,13 +23,21 @@ if TYPE_CHECKING:
     from nameclf.model.blend import Model
 
 
+DELETION, DRAFT = "deleted.json", "draft.json"
+_ENTRIES = {
+    "data": datasets.RECORD, "runs": runs.RECORD, "checks": runs.RECORD, "deleted": DELETION, "drafts": DRAFT,
+}  # fmt: skip
+
+
 class State(Record, frozen=True):
-    """What was last chosen, and the count of runs. Losing it loses nothing that matters."""
+    """What was last chosen, and the count of runs. Without it, the newest of everything is."""
 
     data: str = ""
     run: str = ""
     pending: str = ""  # the run last started, until it is done
     runs: int | None = None
+    versions: dict[str, str] = Field(default_factory=dict)  # each data set's current one
+    evenness: dict[str, float] = Field(default_factory=dict)  # by run, where it was changed
 
 
 @dataclass(frozen=True)
@@ -46,45 +55,50 @@ class Workspace:
     def runs(self) -> list[Run]:
         return [Run(path) for path in folders_with(self.root / "runs", runs.RECORD)]
 
+    def checks(self) -> list[Run]:
+        return [Run(path) for path in folders_with(self.root / "checks", runs.RECORD)]
+
     def published(self) -> list[Run]:
         return [run for run in self.runs() if run.state == "done" and run.request.published]
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Held for every change, by tabs and processes alike. Its holder may take it again."""
+        with writing(self.root):
+            self.root.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.root / "lock", is_singleton=True):
+                yield
 
     def add_data(self, data: Dataset, previous: StoredData | None = None) -> StoredData:
         """Data that is already here, row for row, is not stored a second time."""
         digest = datasets.digest(data)
-        for stored in self.datasets():
-            with suppress(StorageError):
-                if stored.record.digest == digest and stored.load():
-                    return stored
-        self._check_room(0)
-        stored = StoredData.create(self.root / "data", data, digest, previous)
-        try:
-            self._check_room(0)
-        except StorageError:
-            remove(stored.folder, datasets.RECORD)
-            raise
+        family = previous.family if previous and self.holds(previous) else None
+        with self.lock():
+            for stored in self.datasets():
+                with suppress(StorageError):
+                    if (
+                        stored.record.digest == digest
+                        and family in (None, stored.family)
+                        and stored.load()
+                    ):
+                        return stored
+            self.make_room(0)
+            stored = StoredData.create(self.root / "data", data, digest, previous)
+            try:
+                self.make_room(0)
+            except StorageError:
+                remove(stored.folder, datasets.RECORD)
+                raise
         return stored
+
+    def holds(self, thing: Run | StoredData) -> bool:
+        return thing.folder.is_relative_to(self.root)
 
     def own(self, stored: StoredData) -> StoredData:
         """The data itself if it is in this workspace, and otherwise a copy that is."""
-        if stored.folder.is_relative_to(self.root):
+        if self.holds(stored):
             return stored
         return self.add_data(stored.load(), stored)
-
-    def has_versions(self, stored: StoredData) -> bool:
-        """Whether any data set was edited from this one. One that can't be read may have been."""
-        try:
-            return any(other.record.previous == stored.id for other in self.datasets())
-        except StorageError:
-            return True
-
-    def delete_data(self, stored: StoredData) -> None:
-        for run in self.runs():
-            if run.state != "failed" and run.data == stored:
-                raise StorageError(
-                    "A run was trained on this data. Delete the run first, on Compare."
-                )
-        remove(stored.folder, datasets.RECORD)
 
     def add_run(
         self,
@@ -94,29 +108,39 @@ class Workspace:
         settings: Mapping[str, Any],
         name: str = "",
         parent: str | None = None,
+        is_check: bool = False,
     ) -> tuple[Run, FileLock]:
-        self._check_room(0)
-        number = self._count_run()
-        request = Request(
-            name=name or f"{model} {number}",
-            number=number,
-            model=model,
-            seed=seed,
-            settings=dict(settings),
-            data=self.own(stored).id if stored else None,
-            created=time.time(),
-            published=False,
-            limits=self.limits,
-            parent=parent,
-        )
-        return Run.create(self.root / "runs", request)
+        with self.lock():
+            if stored and not stored.exists:
+                raise StorageError("This data set has been deleted.")
+            self.make_room(0)
+            number = 0 if is_check else (self.state().runs or len(self.runs())) + 1
+            request = Request(
+                name=name or f"{model} {number}",
+                number=number,
+                model=model,
+                seed=seed,
+                settings=dict(settings),
+                data=self.own(stored).id if stored else None,
+                created=time.time(),
+                published=False,
+                limits=self.limits,
+                parent=parent,
+            )
+            if number:
+                self.remember(runs=number)
+            return Run.create(self.root / ("checks" if is_check else "runs"), request)
+
+    def amend(self, run: Run, **changes: Any) -> None:
+        with self.lock():
+            run.again().request.but(**changes).write(run.folder / runs.RECORD)
 
     def add_model(self, model: Model, name: str, origin: Run | None = None) -> Run:
         """A model that is already trained: a variant of the run `origin`, or one without data."""
         from nameclf.model import modelfile
         from nameclf.workspace.execution import store
 
-        self._check_room(len(modelfile.dumps(model)))
+        self.make_room(len(modelfile.dumps(model)))
         chosen = model.card.settings
         if origin:  # a model file keeps only the name of a vectors file, and a run keeps its path
             chosen = origin.request.settings | {"evenness": model.evenness}
@@ -142,11 +166,11 @@ class Workspace:
             c if c.isascii() and (c.isalnum() or c in ".-_") else "_" for c in name[-60:]
         )
         path = self.root / "vectors" / f"{hashlib.sha256(content).hexdigest()[:8]}-{stem}"
-        if not path.exists():
-            self._check_room(len(content))
-            with writing(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, content)
+        with self.lock():
+            if not path.exists():
+                self.make_room(len(content))
+                path.parent.mkdir(exist_ok=True)
+                write_atomically(path, content)
         return path
 
     def megabytes(self) -> float:
@@ -162,18 +186,37 @@ class Workspace:
         return State()
 
     def remember(self, **values: Any) -> None:
-        with suppress(StorageError, OSError), FileLock(self.root / "state.lock"):
-            self.state().but(**values).write(self.root / "state.json")
+        """A dictionary is merged into the one that is there, less the entries set to None."""
+        with self.lock():
+            state = self.state()
+            for name, value in values.items():
+                if isinstance(value, dict):
+                    merged = getattr(state, name) | value
+                    values[name] = {key: each for key, each in merged.items() if each is not None}
+            state.but(**values).write(self.root / "state.json")
 
-    def _count_run(self) -> int:
-        with writing(self.root), FileLock(self.root / "count.lock"):
-            number = (self.state().runs or len(self.runs())) + 1
-            self.remember(runs=number)
-        return number
+    def make_room(self, more_bytes: int) -> None:
+        """For a visitor near their limit, what they deleted longest ago goes for good."""
+        with self.lock():
+            self._tidy()
+            deleted = folders_with(self.root / "deleted", DELETION)
+            while self.limits and self.megabytes() + more_bytes / 2**20 > self.limits.megabytes:
+                if not deleted or more_bytes / 2**20 > self.limits.megabytes:
+                    raise StorageError(
+                        f"A visitor may store {self.limits.megabytes:,} MB, and this would go over. "
+                        "Delete a run or a data set first."
+                    )
+                remove(deleted.pop(), DELETION)
 
-    def _check_room(self, more_bytes: int) -> None:
-        if self.limits and self.megabytes() + more_bytes / 2**20 > self.limits.megabytes:
-            raise StorageError(
-                f"A visitor may store {self.limits.megabytes:,} MB, and this would go over. "
-                "Delete a run or a data set first."
-            )
+    def _tidy(self) -> None:
+        """Entries are made under the lock, so one that lacks its record was cut short by a kill."""
+        for kind, record in _ENTRIES.items():
+            for entry in (self.root / kind).glob("*/"):
+                if not (entry / record).exists():
+                    remove(entry, record)
+        alive = []
+        for run in (*self.runs(), *self.checks()):
+            run.tidy() if run.is_over else alive.append(run.folder)
+        for part in self.root.rglob("*.part"):
+            if part.parent not in alive:
+                part.unlink(missing_ok=True)

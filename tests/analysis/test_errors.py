@@ -161,3 +161,27 @@ def test_different_test_rows_are_told_apart(toy, toy_mlp):
 def test_a_listed_ranking_never_rounds_to_certainty():
     found = predictions(["x", "y"], ["a", "a"], [[0.999, 0.001], [0.4, 0.6]], ["a", "b"])
     assert found.table()["ranking"].tolist() == ["a >99%, b <1%", "b 60%, a 40%"]
+
+
+@pytest.mark.parametrize("into", ["British", "English"])
+def test_a_merge_is_no_gain_for_a_model_that_is_no_better(book, book_mlp, into):
+    merged = edits.merge_classes(book, ["English", "Scottish"], into)
+    before = book_mlp.evaluate(book.split("val"))
+    after = Classifier().fit(merged).evaluate(merged.split("val"))
+    forwards, backwards = compare(before, after, (book, merged)), compare(after, before)
+    assert forwards.merged.items() <= {"English": into, "Scottish": into}.items()
+    assert (len(forwards.fixed), len(forwards.broke)) == (
+        len(backwards.broke),
+        len(backwards.fixed),
+    )
+    assert abs(len(forwards.fixed) - len(forwards.broke)) < 0.02 * len(forwards.rows)
+    assert "Scottish" not in {*forwards.rows["first"], *backwards.rows["label"]}
+
+
+def test_the_causes_of_a_cell_add_up():
+    kinds = pd.Series(["Confident mistake"] * 6 + ["Near miss"] * 19)
+    telltales = pd.DataFrame(columns=["train_predicted", "train_true", "in_cell"])
+    assert causes("a", "b", kinds, telltales, {"a": 99, "b": 99}) == [
+        "Confident mistakes, whose labels are worth a check: 6.",
+        "Of the rest, near misses, with a in the top three: 19.",
+    ]

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from nameclf import load_dataset
+from nameclf import NameclfError, load_dataset
 from nameclf.analysis.confusion import Confusion, confusion
-from nameclf.analysis.scores import coverage, per_class, reliability, score
+from nameclf.analysis.scores import Scores, coverage, per_class, reliability, score
 from tests.helpers import predictions
 
 CLASSES = list("abcde")
@@ -36,7 +36,7 @@ def test_scores_are_scikit_learns(rows, seed):
         metrics.top_k_accuracy_score(p.truth, p.probabilities, k=3, labels=range(5))
     )
     assert scores.macro_f1.value == pytest.approx(
-        metrics.f1_score(p.truth, p.guess, average="macro")
+        metrics.f1_score(p.truth, p.guess, average="macro", labels=np.unique(p.truth))
     )
     assert scores.balanced_accuracy.value == pytest.approx(
         metrics.balanced_accuracy_score(p.truth, p.guess)
@@ -111,3 +111,24 @@ def test_confused_classes_sit_together():
     ] == [1, 1, 1]
     assert matrix.pairs.iloc[0].tolist() == ["a", "e", 20, pytest.approx(2 / 7)]
     assert sorted(matrix.around("b", 2)) == ["b", "f"]
+
+
+def test_stray_answers_do_not_add_classes_to_macro_f1():
+    guesses = [0] * 97 + [1, 2, 3]
+    p = predictions([f"n{i}" for i in range(100)], ["a"] * 100, np.eye(5)[guesses], CLASSES)
+    assert score(p).macro_f1.value == pytest.approx(2 * 97 / (100 + 97))
+
+
+def test_rows_without_an_answer_are_counted_apart(toy_mlp):
+    rows = {
+        "name": ["Zubarov", "Иванов", "12345", "Rossini"],
+        "label": ["Russian", "Russian", "Italian", "Japanese"],
+    }
+    data = load_dataset(pd.DataFrame(rows))
+    p = toy_mlp.evaluate(data)
+    scores = score(p)
+    assert (scores.rows, scores.unanswered, scores.accuracy.value) == (2, 2, 0.5)
+    assert (p.unanswered["text"].tolist(), confusion(p).counts.sum()) == (["Иванов", "12345"], 2)
+    assert Scores.from_json(scores.to_json()) == scores
+    with pytest.raises(NameclfError, match="no answer for any of these rows"):
+        toy_mlp.evaluate(data.where(data.rows["text"] == "Иванов"))

@@ -38,8 +38,15 @@ def test_visitors_are_kept_apart_and_see_only_what_is_published(ready_home, arri
         ben.open("compare").tab("Rename, delete, download")
         assert ben.options("Current model") == ["Model: mlp 1 (published)", "Model: built-in"]
         assert [
-            ben.button(name).count() for name in ("Download the model", "Delete", "Rename")
+            ben.button(name).count() for name in ("Download the model", "Delete mlp 1", "Rename")
         ] == [1, 0, 0]
+
+        ben.go("Errors").sees("Validation rows")
+        owner.page.get_by_text("Publish to the room").click()
+        expect(ben.page.get_by_role("combobox", name="Current model")).to_have_value(
+            "Model: built-in"
+        )
+        assert ben.settle().options("Current model") == ["Model: built-in"]
 
         server.__exit__()
         server.start()

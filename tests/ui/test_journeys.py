@@ -277,5 +277,5 @@ def test_identical_rows_are_listed_once_and_dropped_together(server, arrive, tmp
     )
     rows = tab.go("Errors").click_cell("Russian", "Japanese").page.locator(".rows tbody tr")
     expect(rows).to_have_text([re.compile("^Zubarmoto3Japanese")])
-    tab.click_first_row().click("Drop this row").sees("Dropped 3 rows")
+    tab.click_first_row().click("Drop these 3 rows").sees("Dropped 3 rows")
     expect(rows).to_have_text([re.compile("^Zubarmotodropped")])

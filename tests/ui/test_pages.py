@@ -12,13 +12,15 @@ from streamlit.testing.v1 import AppTest
 from nameclf import Classifier, load_dataset
 from nameclf.charts.curves import learning_curve, run_curves
 from nameclf.charts.style import class_colours, tick
+from nameclf.data import edits
 from nameclf.ui import session
-from nameclf.ui.components.markup import literal
-from nameclf.workspace.execution import execute
+from nameclf.ui.components.markup import html, literal, md
+from nameclf.workspace import versions
 from nameclf.workspace.jobs import QUEUE
 from nameclf.workspace.store import Workspace
 from tests.data.read.test_cases import CHOICES
-from tests.helpers import ROOT, made_up_names, until
+from tests.data.saving import workbook
+from tests.helpers import ROOT, made_up_names, stored_run, until
 
 TABS = {
     "predict": "predict_tab",
@@ -60,14 +62,6 @@ def upload(app, path):
     return run(
         app.file_uploader[0].set_value([(path.name, path.read_bytes(), "application/octet-stream")])
     )
-
-
-def stored_run(data, model="mlp", **settings):
-    workspace = Workspace.owners()
-    made, claim = workspace.add_run(workspace.add_data(data), model, 0, settings)
-    execute(made)
-    claim.release()
-    return made
 
 
 DATA = {
@@ -172,7 +166,7 @@ def test_a_quick_run_is_replayed_beside_its_true_time(visit, toy):
     made = stored_run(toy, "linear")
     (bar,) = visit("train", watched={"run": made.id}).get("progress")
     assert re.fullmatch(
-        r"Replay of linear 1, slowed down. It really took \d\.\d+ s.", bar.proto.text
+        r"Replay of linear 1, slowed down. It really took \d\\\.\d+ s.", bar.proto.text
     )
     assert not visit("train").get("progress")
 
@@ -188,15 +182,23 @@ def test_presets_are_queued_in_one_click_and_unlike_runs_are_not_ranked_together
     )
 
 
-def test_the_evenness_slider_changes_the_scores_and_is_saved_with_a_model(visit, book):
+def test_every_page_and_file_follows_the_evenness_slider(visit, book):
     stored_run(book, "linear")
     app = visit("evaluate")
     before = labelled(app.metric, "Balanced accuracy").value
     app = run(app.select_slider[0].set_value(1.0))
-    after = labelled(app.metric, "Balanced accuracy").value
+    after, accuracy = (
+        labelled(app.metric, name).value for name in ("Balanced accuracy", "Accuracy")
+    )
+    used = visit("predict").session_state["session"].run
+    assert (used.name, Classifier.from_bytes(used.model_file()).trained.evenness) == (
+        "linear 1, 100% even",
+        1,
+    )
+    assert f"{visit('compare').dataframe[0].value['accuracy'][0]:.1f}%" == accuracy
     app = run(labelled(app.button, "Save as a new model").click())
     assert before < after == labelled(app.metric, "Balanced accuracy").value
-    assert [each.model().evenness for each in Workspace.owners().runs()] == [1, 0]
+    assert [each.model().evenness for each in app.session_state["session"].own_runs] == [1, 0]
 
 
 def test_a_damaged_model_spoils_only_its_own_pages(visit, toy):
@@ -207,9 +209,7 @@ def test_a_damaged_model_spoils_only_its_own_pages(visit, toy):
         "linear 1",
         "mlp 2",
     ]
-    assert labelled(
-        visit("compare", compare_tab="Rename, delete, download").button, "Delete this run for good"
-    )
+    assert labelled(visit("compare", compare_tab="Rename, delete, download").button, "Delete mlp 2")
 
 
 def test_the_map_is_only_for_places(visit):
@@ -241,20 +241,110 @@ def test_no_two_of_36_classes_share_a_colour():
     assert len(set(class_colours(range(36)).values())) == 36
 
 
-def test_the_label_check_changes_all_copies_of_a_row(visit):
-    wrong = pd.DataFrame([("Zubarmoto", "Russian")] * 3, columns=["surname", "nationality"])
-    stored_run(load_dataset(pd.concat([made_up_names(), wrong])), "linear")
+def checked(visit):
+    """The label check's tab, once its list is there."""
     app = visit("errors", errors_tab="Label check")
+    run(next(button for button in app.button if button.label.startswith("Check all")).click())
+    until(lambda: Workspace.owners().checks()[0].is_over)
+    return visit("errors", errors_tab="Label check")  # as after a reload
 
-    def act(widget):
-        app.session_state["errors_tab"] = "Label check"
-        run(widget)
 
-    act(labelled(app.button, "Check all 453 labels").click())
-    act(labelled(app.number_input, "How many to change").set_value(1))
-    act(labelled(app.button, "Take the suggestions").click())
+def listed(app):
+    (rows,) = (json.loads(each.proto.json) for each in app.get("bidi_component"))
+    return [dict(zip(rows["columns"], cells, strict=True)) for cells in rows["cells"]]
+
+
+def test_the_label_check_changes_all_copies_of_a_row_and_leaves_test_rows(visit):
+    wrong = [("Zubarmoto", "Russian", split) for split in ["train"] * 3 + ["test"] * 2]
+    frame = made_up_names().assign(split="train")
+    stored_run(
+        load_dataset(pd.concat([frame, pd.DataFrame(wrong, columns=frame.columns)])), "linear"
+    )
+    app = checked(visit)
+    assert [(row["copies"], row["split"]) for row in listed(app) if row["text"] == "Zubarmoto"] == [
+        ("3", "training")
+    ]
+    run(labelled(app.number_input, "How many to change").set_value(1))
+    run(labelled(app.button, "Relabel 3 rows as suggested").click())
     rows = app.session_state["session"].data.load().rows
-    assert rows["label"][rows["text"] == "Zubarmoto"].tolist() == ["Japanese"] * 3
+    assert rows["label"][rows["text"] == "Zubarmoto"].tolist() == ["Japanese"] * 3 + ["Russian"] * 2
+    run(labelled(app.toggle, "Include test rows").set_value(True))
+    assert [(row["copies"], row["split"]) for row in listed(app) if row["text"] == "Zubarmoto"] == [
+        ("2", "test")
+    ]
+
+
+def test_after_a_merge_the_label_check_does_not_bring_the_class_back(visit):
+    wrong = pd.DataFrame(
+        [("Zubarmoto", "Russian"), ("Tanarini", "Russian")], columns=["surname", "nationality"]
+    )
+    made = stored_run(
+        load_dataset(pd.concat([made_up_names(), wrong]).assign(split="train")), "linear"
+    )
+    assert {row["suggested"] for row in listed(checked(visit))} == {"Japanese", "Italian"}
+    versions.edit(
+        Workspace.owners(), made.data, lambda data: edits.merge_classes(data, ["Japanese"], "Asian")
+    )
+    app = visit("errors", errors_tab="Label check")
+    assert {row["suggested"] for row in listed(app)} == {"Italian"}
+    assert labelled(app.button, "Check the edited data afresh")
+
+
+def test_data_and_errors_share_one_history_that_outlasts_a_switch(visit, toy):
+    Workspace.owners().add_data(load_dataset("sentences"))
+    stored_run(toy, "linear")
+
+    def merge(label):
+        app = visit("errors", errors_tab="Merge classes")
+        labelled(app.multiselect, "Classes to merge or remove").set_value([label])
+        run(labelled(app.text_input, "Merge into").set_value(f"New {label}"))
+        return run(labelled(app.button, "Merge").click())
+
+    on_errors = merge("Russian")
+    run(labelled(visit("data").button, "Undo").click())
+    run(labelled(on_errors.button, "Undo").click())  # from a screen that is out of date
+    app = merge("Italian")
+    run(labelled(app.selectbox, "Current data set").select_index(1))
+    assert app.session_state["session"].data.title == "sentences"
+    run(labelled(app.button, "Retrain").click())
+    assert set(Workspace.owners().runs()[0].data.load().class_counts) == {
+        "Russian",
+        "New Italian",
+        "Japanese",
+    }
+
+
+def test_a_second_sheet_joins_the_first_and_a_corrected_reading_replaces_it(visit):
+    book = workbook(
+        people=[("name", "label", "city"), ("Kim", "a", "Seoul"), ("Ito", "b", "Nara")],
+        more=[("name", "label"), ("Lee", "a"), ("Abe", "b"), ("Roy", "b")],
+    )
+    app = run(
+        visit("data").file_uploader[0].set_value([(book.name, book.content, "application/zip")])
+    )
+    for label, choice in [("Sheet", "people"), ("Label column", "city"), ("Sheet", "more")]:
+        app = run(labelled(app.selectbox, label).set_value(choice))
+    assert [(each.title, each.load().labels) for each in Workspace.owners().datasets()] == [
+        ("data.xlsx, more", ["a", "b", "b"]),
+        ("data.xlsx, people", ["Seoul", "Nara"]),
+    ]
+
+
+def test_a_run_that_learned_nothing_gets_no_tick_and_is_not_made_current(visit):
+    frame = made_up_names(600, endings={"a": ("ov",), "b": ("ov",)})
+    made = stored_run(load_dataset(frame), "linear")
+    Workspace.owners().remember(pending=made.id)
+    app = visit("train")
+    assert "no better than always giving the commonest class" in app.warning[0].value
+    assert not any("check_circle" in text.value for text in app.markdown)
+    assert app.session_state["session"].run.name == "built-in"
+    assert run(labelled(app.button, "Use it anyway").click()).session_state["session"].run == made
+
+
+def test_templates_make_every_text_literal():
+    name, parts = "<b>*x*", [t"<i>{'&'}</i>", "<"]
+    assert md(t"**{name}** {name:3} {1234.5:,.0f}") == r"**\<b\>\*x\*** \<b… 1,234"
+    assert html(t"<p>{name}{parts}</p>") == "<p>&lt;b&gt;*x*<i>&amp;</i>&lt;</p>"
 
 
 def test_long_labels_that_end_differently_stay_apart():

@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +28,17 @@ def queue():
 
 @pytest.fixture
 def submit(queue, toy):
-    def submit(model="mlp", workspace=None, **settings):
+    seeds = count()
+
+    def submit(model="mlp", workspace=None, seed=None, **settings):
         workspace = workspace or Workspace.owners()
-        return queue.submit(workspace, workspace.add_data(toy), model, 0, settings)
+        return queue.submit(
+            workspace,
+            workspace.add_data(toy),
+            model,
+            next(seeds) if seed is None else seed,
+            settings,
+        )
 
     return submit
 
@@ -43,13 +53,13 @@ def under_way(run):
 
 
 def idle_worker(queue):
-    until(lambda: not any(worker.run for worker in queue._workers))
+    until(lambda: not any(worker.job for worker in queue._workers))
     queue.warm()
     return psutil.Process(queue._workers[0].process.pid)
 
 
 def test_two_runs_at_once_give_the_numbers_of_each_alone(submit, toy):
-    runs = {model: submit(model) for model in ("rnn", "ensemble")}
+    runs = {model: submit(model, seed=0) for model in ("rnn", "ensemble")}
     for model, run in runs.items():
         alone = Classifier(model).fit(toy).predict_proba(toy.texts)
         assert np.array_equal(classifier_of(ended(run)).predict_proba(toy.texts), alone)
@@ -61,18 +71,46 @@ def test_the_queue_is_bounded_shows_ones_place_and_stops_cleanly(queue, submit, 
         tmp_path / "visitor", Limits(seconds=300, weights=10**7, megabytes=99, runs=4)
     )
     runs = [submit(workspace=visitor, **ENDLESS) for _ in range(4)]
-    assert [queue.place(run) for run in runs] == [None, None, 1, 2]
+    assert [queue.place(run) for run in runs] == [None, 1, 2, 3]
     with pytest.raises(QueueFull, match="4 runs"):
         submit(workspace=visitor)
     queue.stop(runs[2])
-    assert (queue.place(runs[3]), Run(runs[3].folder).state) == (1, "queued")
+    assert (queue.place(runs[3]), Run(runs[3].folder).state) == (2, "queued")
     assert "cancelled" in ended(runs[2]).result.error
     under_way(runs[0])
     queue.stop(runs[0])
     assert ended(runs[0]).model().histories[0].ending == "stopped"
-    under_way(runs[3])
+    under_way(runs[1])
     queue.abandon(visitor)
     assert [ended(run).state for run in runs] == ["done", "failed", "failed", "failed"]
+
+
+def test_visitors_get_equal_turns(queue, submit, tmp_path):
+    idle_worker(queue)
+    limits = Limits(seconds=300, weights=10**7, megabytes=99, runs=4)
+    ada, ben, cy = (Workspace(tmp_path / name, limits) for name in ("ada", "ben", "cy"))
+    adas = [submit(workspace=ada, **ENDLESS) for _ in range(4)]
+    assert ended(submit(workspace=ben)).state == "done"  # while all four of hers are under way
+    bens, cys = [submit(workspace=ben, **ENDLESS) for _ in range(2)], submit(workspace=cy)
+    assert [queue.place(run) for run in (cys, adas[1], bens[1], adas[2])] == [1, 2, 3, 4]
+    queue.stop(adas[0])
+    assert ended(cys).state == "done"
+    for workspace in (ada, ben):
+        queue.abandon(workspace)
+
+
+def test_the_same_request_twice_at_once_is_one_run(queue, submit):
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(lambda _: submit(seed=0, **ENDLESS), range(2))
+    assert Workspace.owners().runs() == [first] == [second]
+    under_way(first)
+    queue.stop(first)
+    again = submit(seed=0, **ENDLESS)
+    assert again != first
+    under_way(again)
+    ended(first)
+    queue.close()  # as Ctrl-C on the server does
+    assert "nameclf was closed" in ended(again).result.error
 
 
 def test_a_killed_worker_is_reported_and_replaced(queue, submit):

@@ -3,14 +3,17 @@ import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from nameclf import Classifier, load_dataset
-from nameclf.data import edits
+from nameclf.data import Upload, edits
 from nameclf.errors import StorageError, TrainingError
-from nameclf.workspace import access, builtin, results
+from nameclf.workspace import access, builtin, deleted, results, versions
+from nameclf.workspace.drafts import Draft
 from nameclf.workspace.execution import execute
 from nameclf.workspace.runs import Limits, Run
 from nameclf.workspace.store import Workspace
@@ -53,11 +56,69 @@ def test_an_edit_is_a_new_version_and_edited_test_rows_are_owned_up_to(workspace
 
 def test_data_that_a_run_needs_is_not_deleted(workspace, toy):
     run = trained(workspace, stored := workspace.add_data(toy))
-    with pytest.raises(StorageError, match="Delete the run first"):
-        workspace.delete_data(stored)
-    run.delete()
-    workspace.delete_data(stored)
+    with pytest.raises(StorageError, match=r"linear 1.*Delete the run first"):
+        deleted.delete_data(workspace, [stored], "toy")
+    gone = deleted.delete_run(workspace, run)
+    deleted.delete_data(workspace, [stored], "toy")
     assert (workspace.runs(), workspace.datasets()) == ([], [])
+    deleted.restore(workspace, gone)
+    assert (workspace.runs(), workspace.datasets(), deleted.deletions(workspace)) == (
+        [run],
+        [stored],
+        [],
+    )
+
+
+def test_what_was_deleted_gives_way_to_a_visitors_new_work_and_expires(tmp_path, toy, monkeypatch):
+    visitor = Workspace(tmp_path / "visitor", Limits(seconds=9, weights=9, megabytes=1, runs=1))
+    for number in range(2):
+        deleted.delete_data(
+            visitor, [visitor.add_data(replace(toy, name=str(number)))], str(number)
+        )
+    Draft(visitor, "upload").replace(
+        [Upload("a", bytes(2**20 - int(visitor.megabytes() * 0.7 * 2**20)))]
+    )
+    assert [each.about.title for each in deleted.deletions(visitor)] == ["1"]
+    deleted.expire(visitor)
+    assert len(deleted.deletions(visitor)) == 1
+    monkeypatch.setattr(deleted, "KEPT_DAYS", 0)
+    deleted.expire(visitor)
+    assert list(visitor.root.rglob("*.parquet")) == []
+
+
+def test_what_a_kill_left_behind_is_cleared_and_takes_no_room(tmp_path, toy):
+    visitor = Workspace(
+        tmp_path / "visitor", Limits(seconds=99, weights=10**6, megabytes=1, runs=2)
+    )
+    alive, claim = visitor.add_run(visitor.add_data(toy), "mlp", 0, {})
+    dead, dropped = visitor.add_run(alive.data, "mlp", 0, {})
+    dropped.release()
+    litter = [
+        visitor.root / name
+        for name in ("data/unlisted/rows.parquet", "runs/unlisted/spare", "vectors/.a.part")
+    ]
+    litter += [dead.folder / ".b.part", dead.folder / "model.nameclf"]
+    for path in litter:
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(bytes(2**20))
+    (alive.folder / ".being-written.part").touch()
+    visitor.add_data(edits.deduplicate(toy))
+    assert [path for path in litter if path.exists()] == []
+    assert ((alive.folder / ".being-written.part").exists(), dead.again().state) == (True, "failed")
+    claim.release()
+
+
+@pytest.mark.parametrize(("rate", "has_learned"), [(None, True), (3, False), (20, False)])
+def test_a_run_no_better_than_the_baseline_says_so(workspace, book, rate, has_learned):
+    run, claim = workspace.add_run(
+        workspace.add_data(book), "mlp", 0, {"learning_rate": rate} if rate else {}
+    )
+    with suppress(TrainingError):
+        execute(run)
+    claim.release()
+    result = run.again().result
+    assert (result.has_learned and not result.error) == has_learned
+    assert has_learned or "learning rate" in (result.error or result.notes[0])
 
 
 @pytest.mark.parametrize("file", ["run.json", "result.json"])
@@ -130,7 +191,7 @@ def test_only_visitors_of_a_shared_app_expire(monkeypatch, toy, home):
     access.visitors("back")
 
     def kept():
-        access.expire_visitors()
+        access.expire()
         return [len(workspace.datasets()) for workspace in (owner, private, gone, back)]
 
     with monkeypatch.context() as unshared:
@@ -190,3 +251,20 @@ def test_the_samples_of_format_1_open_whole(home):
     assert len(run.data.previous.load().skipped) == 1
     assert results.predictions(run, "test").correct.mean() == run.result.scores.accuracy.value
     assert len(results.replay(run)) == len(run.model().histories[0].epochs)
+    assert results.scores_of(run).accuracy.value == run.result.scores.accuracy.value
+    assert list(versions.data_sets(Workspace.owners()).values()) == [run.data]
+
+
+def test_a_history_of_format_1_survives_an_undo_and_the_loss_of_a_middle_version(workspace, toy):
+    chain = [workspace.add_data(toy)]
+    for row in range(3):
+        chain.append(workspace.add_data(edits.drop_rows(chain[-1].load(), [row]), chain[-1]))
+    for stored in chain:  # then, a version named only its parent, and one choice served all data
+        record = json.loads((path := stored.folder / "data.json").read_text())
+        path.write_text(
+            json.dumps({name: value for name, value in record.items() if name != "ancestors"})
+        )
+    (workspace.root / "state.json").write_text(json.dumps({"version": 1, "data": chain[2].id}))
+    deleted.delete_data(workspace, [chain[1]], "the middle one")
+    (now,) = versions.data_sets(workspace).values()
+    assert (now, now.previous, versions.following(workspace, now)) == (chain[2], chain[0], chain[3])

@@ -1,12 +1,14 @@
 """Several runs' curves together, live while they train."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
 from nameclf.charts.curves import run_curves
 from nameclf.charts.style import colour
 from nameclf.errors import NameclfError
+from nameclf.ui.components.actions import action, fragment
 from nameclf.ui.components.markup import literal
 from nameclf.ui.components.widgets import chart
 from nameclf.ui.session import Session
@@ -28,17 +30,17 @@ def shared_curves(session: Session) -> None:
     runs = [
         run for run in (*alive, *session.runs.values()) if run == lead or _same_origin(run, lead)
     ]
-    st.fragment(_curves, run_every=0.5 if alive else None)(runs[:_MOST_CURVES], alive)
+    fragment(_curves, every=0.5 if alive else None)(runs[:_MOST_CURVES], alive)
 
 
 def _same_origin(run: Run, other: Run) -> bool:
     with suppress(NameclfError):
-        return bool(run.data and other.data and run.data.original == other.data.original)
+        return bool(run.data and other.data and run.data.family == other.data.family)
     return False
 
 
 def _curves(runs: list[Run], alive: list[Run]) -> None:
-    if any(Run(run.folder).is_over for run in alive):
+    if any(run.again().is_over for run in alive):
         st.rerun()
     drawn = []
     for run in reversed(runs):
@@ -63,10 +65,4 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             waiting = f": number {place} in the queue" if (place := QUEUE.place(run)) else ""
             st.progress(min(1.0, run.status().fraction), literal(run.name) + waiting)
-            st.button(
-                "Stop",
-                key=f"stop-{run.id}",
-                on_click=QUEUE.stop,
-                args=(run,),
-                icon=":material/stop:",
-            )
+            action("Stop", f"stop-{run.id}", partial(QUEUE.stop, run), icon=":material/stop:")

@@ -5,6 +5,7 @@ import streamlit as st
 from nameclf.analysis.comparison import Comparison
 from nameclf.charts import bars
 from nameclf.ui.compare.curves import run_colour
+from nameclf.ui.components.keeping import picker
 from nameclf.ui.components.markup import distinct_titles, literal
 from nameclf.ui.components.widgets import chart, download_table, table
 from nameclf.ui.session import Session
@@ -29,20 +30,27 @@ def head_to_head(session: Session) -> None:
             _test_rows(run) != _test_rows(newest),
         ),
     )
-    first, second = (
-        runs[
-            column.selectbox(
-                label,
-                titles,
-                list(titles).index(usual.id),
-                format_func=titles.__getitem__,
-                help="Any run that has its data.",
-            )
-        ]
-        for column, label, usual in zip(
-            st.columns(2), ("First run", "Second run"), (rivals[0], newest), strict=True
+    draft = session.draft("compare")
+
+    def side(label: str, usual: Run) -> Run:
+        name = f"{label} beside {newest.id}"  # a new current model starts a new pair
+        run = runs.get(draft.get(name)) or usual
+        picker(
+            label,
+            titles,
+            run.id,
+            label,
+            lambda key: draft.set({name: key}),
+            help="Any run that has its data.",
         )
-    )
+        session.subjects |= run.subjects()
+        return run
+
+    left, right = st.columns(2)
+    with left:
+        first = side("First run", rivals[0])
+    with right:
+        second = side("Second run", newest)
     if first == second:
         st.info("Pick two different runs.")
     elif shared := shared_rows(first, second, "test"):
@@ -65,8 +73,10 @@ def _differences(
     if split == "test" and _test_rows(first) != _test_rows(second):
         st.warning(
             f"These runs have different test rows, so their own scores can't be ranked. This uses only the {rows} "
-            "that both held out, with the second's labels."
+            "that both held out and answered, with the second's labels."
         )
+    if comparison.merged:
+        st.caption(literal(comparison.on_merges()))
     for remark in {*results.remarks(first, split), *results.remarks(second, split)}:
         st.warning(remark)
     with st.grid(3, min_column_width=150):
@@ -117,5 +127,8 @@ def _differences(
             most_visible=16,
         )
         download_table(
-            "Download the disagreements", lambda: comparison.disagreements, "disagreements"
+            "Download the disagreements",
+            lambda: comparison.disagreements,
+            len(comparison.disagreements),
+            "disagreements",
         )

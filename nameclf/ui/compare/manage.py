@@ -1,50 +1,76 @@
 """Renaming, deleting, downloading and publishing a run."""
 
+from functools import partial
+
 import streamlit as st
 
-from nameclf.ui.components.markup import distinct_titles
+from nameclf.errors import NameclfError
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.deleting import just_deleted
+from nameclf.ui.components.keeping import kept, picker, save_changes
+from nameclf.ui.components.markup import md
 from nameclf.ui.components.run_files import download_model, download_report
 from nameclf.ui.session import Session
-from nameclf.workspace import access
+from nameclf.workspace import access, deleted
+from nameclf.workspace.runs import Run
 
 
 def manage(session: Session) -> None:
     runs = {run.id: run for run in session.own_runs if run.is_over} | session.runs
-    titles = distinct_titles({key: run.name for key, run in runs.items()})
-    run = runs[
-        st.selectbox(
-            "Run",
-            titles,
-            list(titles).index(session.run.id),
-            format_func=titles.__getitem__,
-            help="The run to look after.",
-        )
-    ]
-    own, done = session.owns(run), run.state == "done"
+    draft, workspace = session.draft("compare"), session.workspace
+    run = runs.get(draft.get("managed")) or session.run
+    titles = {key: each.name for key, each in runs.items()}
+    picker(
+        "Run",
+        titles,
+        run.id,
+        "managed",
+        lambda key: draft.set({"managed": key}),
+        help="The run to look after.",
+    )
+    own, done = workspace.holds(run), run.state == "done"
     if own and done:
-        with (
-            st.form("rename", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            name = st.text_input("Name", run.name, max_chars=60, key=f"name-{run.id}").strip()
-            if st.form_submit_button("Rename") and name:
-                run.amend(name=name)
-                st.rerun()
+        _rename(session, run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if own:
-            with st.popover("Delete", icon=":material/delete:", key=f"delete-{run.id}"):
-                if st.button("Delete this run for good"):
-                    run.delete()
-                    st.rerun()
         if done:
-            download_model(run)
+            download_model(session, run)
         if done and run.data:
-            download_report(run)
-        if own and done and session.is_owner and (access.ROOM.is_open or run.request.published):
-            help = "Visitors can use this model and see its data's rows, but can't change either."
-            published = st.toggle(
-                "Publish to the room", run.request.published, key=f"publish-{run.id}", help=help
+            download_report(session, run)
+        if own:
+            delete = partial(deleted.delete_run, workspace, run)
+            help = "You can bring it back from the workspace menu."
+            action(
+                md(t"Delete {run.name:60}"),
+                f"delete-{run.id}",
+                delete,
+                icon=":material/delete:",
+                help=help,
             )
-            if published != run.request.published:
-                run.amend(published=published)
-                st.rerun()
+        if own and done and session.is_owner and (access.ROOM.is_open or run.request.published):
+            st.toggle(
+                "Publish to the room",
+                key=kept(
+                    f"publish-{run.id}",
+                    run.request.published,
+                    lambda on: workspace.amend(run, published=on),
+                ),
+                help="Visitors can use this model and see its data's rows, but can't change either. "
+                "What they copy meanwhile stays theirs.",
+            )
+    just_deleted(session)
+
+
+def _rename(session: Session, run: Run) -> None:
+    def rename(typed: str) -> None:
+        if not (name := " ".join(typed.split())):
+            raise NameclfError("A run needs a name.")
+        session.workspace.amend(run, name=name)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Name", max_chars=60, key=kept(f"name-{run.id}", run.request.name, rename))
+        action(
+            "Rename",
+            f"rename-{run.id}",
+            save_changes,
+            help="Enter, or leaving the box, does the same.",
+        )

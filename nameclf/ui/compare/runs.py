@@ -6,7 +6,9 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from nameclf.ui.components.markup import literal, problems
+from nameclf.settings import RULES
+from nameclf.ui.components.markup import md
+from nameclf.ui.components.notices import problems
 from nameclf.ui.components.widgets import table
 from nameclf.ui.session import Session
 from nameclf.workspace import results
@@ -27,11 +29,9 @@ def run_tables(session: Session) -> None:
         groups[run.result.test_rows].append(run)
     for runs in groups.values():
         rows = pd.DataFrame(map(_summary, runs))
-        if scores := runs[0].result.scores:
-            size = scores.rows
-            st.markdown(
-                f"**On the {size:,} test rows of {literal(results.data_of(runs[-1]).title)}**"
-            )
+        if scores := results.scores_of(runs[0]):
+            size = scores.rows + (scores.unanswered or 0)
+            st.markdown(md(t"**On the {size:,} test rows of {results.data_of(runs[-1]).title}**"))
             with problems():
                 for remark in results.remarks(runs[0], "test"):
                     st.caption(remark)
@@ -43,18 +43,20 @@ def run_tables(session: Session) -> None:
             "Runs, with their settings, scores and time",
             [title for title in _SCORES.values() if title in rows],
         )
+        if "no answer" in rows:
+            st.caption("A run's scores leave out the rows to which it gives no answer.")
     if len(groups) > 1:
         st.caption("Scores in different tables come from different rows, and can't be compared.")
     for run in session.own_runs:
         if run.state == "failed":
-            st.warning(f"{literal(run.name)} has no model. {literal(run.result.error)}")
+            st.warning(md(t"{run.name} has no model. {run.result.error}"))
 
 
 def _summary(run: Run) -> dict[str, object]:
     request, result = run.request, run.result
-    scores = result.scores
+    scores = results.scores_of(run)
     changes = (
-        f"{name} {PurePath(value).name if name == 'vectors' else value}"
+        f"{RULES[name].title.lower()} {PurePath(value).name if name == 'vectors' else value}"
         for name, value in request.settings.items()
     )
     return {
@@ -69,6 +71,7 @@ def _summary(run: Run) -> dict[str, object]:
             else {}
         ),
         **({"calibration error": round(scores.ece.value, 3)} if scores else {}),
+        **({"no answer": scores.unanswered} if scores and scores.unanswered else {}),
         "seconds": result.seconds and round(result.seconds, 2),
         "seed": request.seed,
         "settings": ", ".join(changes) or "usual",

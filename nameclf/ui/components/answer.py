@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from html import escape
+from string.templatelib import Template
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import QUIET, class_colours, translucent
 from nameclf.data.builtin.places import are_places, place_of
 from nameclf.model.ranking import Ranking, rank
-from nameclf.ui.components.markup import literal
+from nameclf.ui.components.markup import html, md
 from nameclf.ui.components.widgets import chart, table
 from nameclf.wording import percent
 from nameclf.workspace import results
@@ -21,41 +21,43 @@ GUESSES_SHOWN = 5
 _EDITING_LETTERS = 60
 
 
-def _bars(guesses: Iterable[tuple[object, float]], colours: Mapping[str, str]) -> str:
-    rows = "".join(
-        f'<div role="listitem"><span class="label">{escape(str(label))}</span><span class="track">'
-        f'<span class="fill" style="width:{share:.1%};background:{colours[str(label)]}"></span></span>'
-        f'<span class="share">{escape(percent(share))}</span></div>'
+def _bars(guesses: Iterable[tuple[object, float]], colours: Mapping[str, str]) -> Template:
+    rows = [
+        t'<div role="listitem"><span class="label">{label}</span><span class="track">'
+        t'<span class="fill" style="width:{share:.1%};background:{colours[str(label)]}"></span></span>'
+        t'<span class="share">{percent(share)}</span></div>'
         for label, share in guesses
-    )
-    return f'<div class="bars" role="list" aria-label="Ranking">{rows}</div>'
+    ]
+    return t'<div class="bars" role="list" aria-label="Ranking">{rows}</div>'
 
 
-def _evidence(why: Explanation, units: str, colours: Mapping[str, str]) -> str:
+def _evidence(why: Explanation, units: str, colours: Mapping[str, str]) -> Template:
     own, rival = colours[str(why.answer)], colours[str(why.rival)]
     strongest = max(1.0, *map(abs, why.evidence))
-    spans = "".join(
-        f'<span class="{"against" if amount < -0.05 * strongest else "for"}" title="{amount:+.2f}" '
-        f'style="background:{translucent(own if amount > 0 else QUIET, 0.6 * abs(amount) / strongest)}">'
-        f"{escape(piece)}</span>"
+    spans = [
+        t'<span class="{"against" if amount < -0.05 * strongest else "for"}" title="{amount:+.2f}" '
+        t'style="background:{translucent(own if amount > 0 else QUIET, 0.6 * abs(amount) / strongest)}">'
+        t"{piece}</span>"
         for piece, amount in zip(why.pieces, why.evidence, strict=True)
-    )
-    key = f"Coloured {units} speak for {why.answer}; dotted ones for the runner-up, {why.rival}."
-    shown = f'<div class="evidence {units}" dir="auto" style="--rival:{rival}">{spans}</div>'
-    return f'{shown}<p class="key">{escape(key)}</p>'
+    ]
+    key = t"Coloured {units} speak for {why.answer}; dotted ones for the runner-up, {why.rival}."
+    return t'<div class="evidence {units}" dir="auto" style="--rival:{rival}">{spans}</div><p class="key">{key}</p>'
 
 
-def _badges(ranking: Ranking, seen: bool) -> str:
+def _badges(ranking: Ranking, seen: bool) -> Template:
     badges = ["In the training data" if seen else "Not in the training data"]
     if region := _leading_region(ranking):
         badges.insert(0, f"{region[0]} {percent(region[1])}")
-    return f'<div class="badges">{"".join(f"<span>{escape(b)}</span>" for b in badges)}</div>'
+    return t'<div class="badges">{[t"<span>{badge}</span>" for badge in badges]}</div>'
 
 
-def card(headline: str, *parts: str) -> None:
-    """Takes HTML. It is one element, since each costs the browser time at every keystroke."""
-    answer = f'<div class="answer" role="status">{headline}</div>'
-    st.html(f'<div class="card">{answer}{"".join(parts)}</div>')
+def card(headline: Template, *parts: Template) -> None:
+    """It is one element, since each costs the browser time at every keystroke."""
+    st.html(
+        html(
+            t'<div class="card"><div class="answer" role="status">{headline}</div>{list(parts)}</div>'
+        )
+    )
 
 
 def answer(run: Run, text: str) -> Ranking:
@@ -63,13 +65,13 @@ def answer(run: Run, text: str) -> Ranking:
     model = run.model()
     ranking = rank(model, text, len(model.classes))
     if ranking.reason:
-        card("No answer", f"<p>{ranking.reason.capitalize()}.</p>")
+        card(t"No answer", t"<p>{ranking.reason.capitalize()}.</p>")
         return ranking
     label, share = ranking[0]
     lead = "Unsure: perhaps " if ranking.unsure else ""
     colours = class_colours(model.classes)
     card(
-        f"{lead}{escape(str(label))} <small>{escape(percent(share))}</small>",
+        t"{lead}{label} <small>{percent(share)}</small>",
         _badges(ranking, model.familiarity.seen([text])[0]),
         _bars(ranking.guesses[:GUESSES_SHOWN], colours),
         _evidence(
@@ -111,9 +113,9 @@ def closer_look(run: Run, text: str, key: str) -> None:
         letters = "".join(c for c in model.familiarity.characters if c.isalpha())
         near = sorted(letters, key=lambda c: abs(ord(c) - ord(text.strip().lower()[-1])))
         if flip := smallest_flip(model, text, "".join(near[:_EDITING_LETTERS])):
-            edits = literal(", then ".join(flip.edits))
+            edits = ", then ".join(flip.edits)
             st.write(
-                f"{literal(flip.text, 80)} is **{literal(flip.label)}** ({percent(flip.probability)}): {edits}."
+                md(t"{flip.text:80} is **{flip.label}** ({percent(flip.probability)}): {edits}.")
             )
         else:
             st.write("None was found within three edits.")

@@ -1,7 +1,6 @@
 """Our own elements, for what must answer at once. Each has a script of its name in browser/."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,8 @@ import streamlit as st
 from nameclf.analysis.confusion import Confusion
 from nameclf.charts.atlas import blank_map, colouring
 from nameclf.charts.matrix import confusion_matrix
-from nameclf.wording import percent, shortened
+from nameclf.wording import counted, percent, shortened
+from nameclf.workspace.cache import cached
 
 BROWSER = Path(__file__).with_name("browser")
 MOST_ROWS = 200
@@ -29,7 +29,7 @@ def atlas(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str], alt:
     _mount("atlas", blank_map(), "atlas", colouring(ranking, colours) | {"alt": alt})
 
 
-@lru_cache(maxsize=16)
+@cached
 def _drawn(whole: Confusion, shown: tuple[str, ...], as_shares: bool) -> str:
     return confusion_matrix(whole, list(shown), as_shares)
 
@@ -54,8 +54,10 @@ def matrix(
     _mount("matrix", html, key, data, on_cell_change=clicked)
 
 
-def pick_row(rows: pd.DataFrame, alt: str, key: str, total: int, visible: int = 10) -> int | None:
-    """Lists the first rows of `total`, and returns the index of one that was just clicked."""
+def pick_row(
+    rows: pd.DataFrame, alt: str, key: str, copies: pd.Series, visible: int = 10
+) -> int | None:
+    """Returns the index of a row that was just clicked. `copies` has an entry for each distinct row."""
     rows = rows.head(MOST_ROWS)
     data = {
         "columns": rows.columns.tolist(),
@@ -65,9 +67,20 @@ def pick_row(rows: pd.DataFrame, alt: str, key: str, total: int, visible: int = 
         "height": _ROW_HEIGHT * (visible + 1.5),
     }
     picked = _mount("rows", '<div class="rows"></div>', key, data, on_row_change=lambda: None).row
-    if total > len(rows):
-        st.caption(f"The first {len(rows):,} of {total:,} rows.")
+    if said := _counts(len(rows), copies):
+        st.caption(said)
     return picked if picked in data["index"] else None
+
+
+def _counts(listed: int, copies: pd.Series) -> str:
+    said = []
+    if copies.sum() > len(copies):
+        said.append(
+            f"Identical rows are listed once, so these {copies.sum():,} rows make {counted(len(copies), 'line')}."
+        )
+    if listed < len(copies):
+        said.append(f"The first {listed:,} of {len(copies):,} are shown.")
+    return " ".join(said)
 
 
 def _cell(value: object) -> str:

@@ -1,21 +1,51 @@
-"""Users' text on the page. Streamlit reads Markdown almost everywhere, so it goes through here."""
+"""Users' text on the page. It gets into Markdown or HTML only through a template string.
+
+    st.caption(md(t"Trained on {data.title}."))
+
+shows any title as it is. A text's format, as in `{title:60}`, is the most characters to show.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from html import escape
+from numbers import Number
+from string.templatelib import Template
 
-import streamlit as st
-
-from nameclf.errors import NameclfError
 from nameclf.text.titles import unique_headers
 from nameclf.wording import shortened
 
 # A backslash does not stop links, emoji codes or arrows; a code span does.
 _STUBBORN = re.compile(r"://|www\.|@|:[\w+-]|->|<-|--|[<>~]=|\$|&", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_LONGEST = 2000
 
 
-def literal(text: object, longest: int = 2000) -> str:
+def md(template: Template) -> str:
+    return _filled(template, literal)
+
+
+def html(template: Template) -> str:
+    return _filled(template, escape)
+
+
+def _filled(template: Template, made_safe: Callable[[str], str]) -> str:
+    def fill(value: object, form: str) -> str:
+        match value:
+            case Template():
+                return "".join(
+                    p if isinstance(p, str) else fill(p.value, p.format_spec) for p in value
+                )
+            case list():
+                return "".join(fill(part, form) for part in value)
+            case Number():
+                return format(value, form)
+            case _:
+                return made_safe(shortened(str(value), int(form or _LONGEST)))
+
+    return fill(template, "")
+
+
+def literal(text: object, longest: int = _LONGEST) -> str:
     """Markdown that shows the text as it is, on one line."""
     words = shortened(str(text), longest).split()
     return " ".join(
@@ -38,12 +68,3 @@ def distinct_titles(titles: Mapping[str, str]) -> dict[str, str]:
     """A select box tells its options apart by their text. The oldest, listed last, keeps its title."""
     oldest_first = unique_headers(reversed(list(titles.values())))
     return dict(zip(titles, reversed(oldest_first), strict=True))
-
-
-@contextmanager
-def problems() -> Iterator[None]:
-    """Show what the user can put right, and carry on with the rest of the page."""
-    try:
-        yield
-    except NameclfError as error:
-        st.error(literal(error), icon=":material/error:")

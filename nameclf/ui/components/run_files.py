@@ -1,24 +1,43 @@
 """A run as files: its model and its report."""
 
+from collections.abc import Callable
+
 from nameclf.charts.report import report
+from nameclf.errors import StorageError
 from nameclf.ui.components.widgets import download
+from nameclf.ui.session import Session
 from nameclf.workspace import results
-from nameclf.workspace.runs import MODEL, Run
+from nameclf.workspace.runs import Run
 
 
-def download_model(run: Run) -> None:
+def download_model(session: Session, run: Run) -> None:
     help = "One file, for the command line, Python or another copy of this app."
-    download("Download the model", (run.folder / MODEL).read_bytes, run.name, ".nameclf", help=help)
+    _offer(session, run, "Download the model", run.model_file, ".nameclf", help)
 
 
-def download_report(run: Run) -> None:
+def download_report(session: Session, run: Run) -> None:
     def page() -> str:
         split = results.splits(run)[0]
         p = results.predictions(run, split)
         about = f"Trained on {results.data_of(run).title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
-        remarks = [about, *run.result.notes, *results.remarks(run, split)]
-        return report(run.name, remarks, run.model(), p)
+        return report(
+            run.name, [about, *run.result.notes, *results.remarks(run, split)], run.model(), p
+        )
 
-    download(
-        "Download the report", page, run.name, ".html", help="One HTML page that works offline."
-    )
+    _offer(session, run, "Download the report", page, ".html", "One HTML page that works offline.")
+
+
+def _offer(
+    session: Session,
+    run: Run,
+    label: str,
+    content: Callable[[], bytes | str],
+    ending: str,
+    help: str,
+) -> None:
+    def if_still_allowed() -> bytes | str:
+        if not session.may_use(run):
+            raise StorageError("This run has been deleted or withdrawn.")
+        return content()
+
+    download(label, if_still_allowed, run.name, ending, help=help, key=f"{ending}-{run.id}")

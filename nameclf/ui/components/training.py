@@ -20,11 +20,11 @@ def start(
     model: str,
     seed: int,
     settings: Mapping[str, Any],
-    **more: Any,
+    parent: str | None = None,
 ) -> Run:
-    run = QUEUE.submit(session.workspace, data, model, seed, settings, **more)
+    run = QUEUE.submit(session.workspace, data, model, seed, settings, parent)
     assert run.data
-    session.choose(pending=run.id, data=run.data.id)
+    session.choose(pending=run.id, data=run.data.family)
     st.session_state["watched"] = {"run": run.id}
     return run
 

@@ -1,180 +1,183 @@
-"""From an upload to a Dataset: a preview, and the choices that reading leaves to the user."""
+"""How an upload is read: what was taken for the sheet, header, encoding and columns, to change."""
 
-import secrets
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from nameclf.data import (
+    ENCODINGS,
     SURNAME_POSITIONS,
     ChoiceNeeded,
     Dataset,
     Table,
-    Upload,
     propose_columns,
     read_table,
     to_dataset,
 )
 from nameclf.errors import DataError
-from nameclf.ui.components.markup import literal
-from nameclf.ui.components.widgets import file_box
-from nameclf.ui.components.widgets import table as show_table
+from nameclf.ui.components import widgets
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.keeping import kept_in
+from nameclf.ui.components.markup import md
 from nameclf.wording import listed
+from nameclf.workspace.cache import cached
+from nameclf.workspace.drafts import Draft, Files
 
-_HEADER = {"Work it out": None, "Is a header": True, "Is data": False}
 FORMATS = "CSV, TSV, xlsx, JSON, Parquet, fastText lines, or one `<Label>.txt` per class, loose or zipped."
-
-
-def remembered[Result](slot: str, request: Hashable, work: Callable[[], Result]) -> Result:
-    """The last result for this slot in this browser tab, unless the request has changed."""
-    if slot not in st.session_state or st.session_state[slot][0] != request:
-        with st.spinner("Reading…", show_time=True):
-            st.session_state[slot] = request, work()
-    return st.session_state[slot][1]
-
-
-def header_choice(key: str) -> bool | None:
-    return _HEADER[
-        st.selectbox(
-            "First row",
-            _HEADER,
-            key=f"{key}-header",
-            persist_state="session",
-            help="Whether it names the columns.",
-        )
-    ]
-
-
-def surname_choice(key: str) -> str | None:
-    words = {"Use the whole cell": None} | {
-        example: name for name, example in SURNAME_POSITIONS.items()
-    }
-    return words[
-        st.selectbox(
-            "Full names",
-            words,
-            key=f"{key}-surname",
-            persist_state="session",
-            help="Where the surname stands in each cell.",
-        )
-    ]
+_HEADER_LINES = 30
 
 
 @dataclass(frozen=True)
-class Brought:
-    """What was last uploaded or pasted into one place on a page."""
+class Layout:
+    """What the user has said about a file. The rest is worked out."""
 
-    slot: str
-    files: list[Upload]
-    identity: str = field(default_factory=lambda: secrets.token_hex(6))
-
-    def keep(self) -> None:
-        st.session_state[self.slot] = self
+    sheet: str | None
+    header: bool | int | None
+    encoding: str | None
 
 
-def uploader(label: str, slot: str) -> Brought | None:
-    """The box is emptied after each upload, so that the next replaces it instead of joining it."""
-    last: Brought | None = st.session_state.get(slot)
-    key = f"{slot}-box-{last and last.identity}"
+@dataclass(frozen=True)
+class Reading:
+    """One way to read one upload, and its result."""
 
-    def take() -> None:
-        if files := st.session_state[key]:
-            Brought(slot, [Upload(file.name, file.getvalue()) for file in files]).keep()
+    files: Files
+    layout: Layout
+    columns: tuple[tuple[str, Any], ...]
 
-    file_box(label, accept_multiple_files=True, key=key, on_change=take, help=FORMATS)
-    return last if last and last.files else None
+    def data(self) -> Dataset:
+        with st.spinner("Reading…", show_time=True):
+            return _dataset(self.files, self.layout, self.columns)
 
 
-def choose_and_read(brought: Brought) -> Dataset | None:
-    """None while a choice is still open."""
-    slot, identity, files = brought.slot, brought.identity, brought.files
-    key, source = f"{slot}-{identity}", files if len(files) > 1 else files[0]
+@cached
+def _table(files: Files, layout: Layout) -> Table:
+    return read_table(files.read(), **vars(layout))
+
+
+@cached
+def _dataset(files: Files, layout: Layout, columns: tuple[tuple[str, Any], ...]) -> Dataset:
+    table = _table(files, layout)
+    data = to_dataset(table, **dict(columns))
+    return replace(data, name=f"{data.name}, {table.sheet}") if len(table.sheets) > 1 else data
+
+
+def reading_title(draft: Draft, files: Files) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"**How {literal(listed([file.name for file in files], 3))} is read**", width="stretch"
-        )
-        st.button(
+        verb = "is" if len(files.names) == 1 else "are"
+        st.markdown(md(t"**How {listed(files.names, 3)} {verb} read**"), width="stretch")
+        action(
             "Close",
+            f"close-{files.id}",
+            partial(draft.close, files),
             icon=":material/close:",
             type="tertiary",
-            key=f"{slot}-close",
-            on_click=Brought(slot, []).keep,
         )
-    # The boxes for these two are drawn from what reading finds, so their values are fetched first.
-    sheet = st.session_state.get(f"{key}-sheet")
-    header = _HEADER.get(st.session_state.get(f"{key}-header", ""))
+
+
+def choose_layout(
+    draft: Draft, boxes: Any, read: Callable[[Layout], Table]
+) -> tuple[Layout, Table] | None:
+    """The boxes are drawn even if reading fails, since one of them may be the remedy."""
+    sheet = draft.get("sheet")
+    line = draft.get(f"header-{sheet}")
+    layout, table = Layout(sheet, False if line == 0 else line, draft.get("encoding")), None
     try:
-        table = remembered(
-            f"{slot}-table",
-            (identity, sheet, header),
-            lambda: read_table(source, sheet=sheet, header=header),
-        )
+        with st.spinner("Reading…", show_time=True):
+            table = read(layout)
     except ChoiceNeeded as needed:
-        st.session_state[f"{key}-sheets"] = needed.candidates
-        _sheet_choice(key, needed.candidates, None)
+        if needed.what != "sheet":
+            raise
+        draft.set({"sheets": needed.candidates})
         st.info("This workbook has several sheets with data. Choose one.")
-        return None
     except DataError:
-        if sheet:  # leave the way open to another
-            _sheet_choice(key, st.session_state[f"{key}-sheets"], sheet)
+        with boxes:
+            _layout_boxes(draft, None)
         raise
-    with st.grid(4 if len(table.sheets) > 1 else 3, min_column_width=150):
-        if len(table.sheets) > 1:
-            _sheet_choice(
-                key, st.session_state.setdefault(f"{key}-sheets", table.sheets), table.sheet
-            )
-        columns = _column_choices(table, f"{key}-{sheet}-{header}")
-        header_choice(key)
-        columns["surname"] = surname_choice(key)
-    show_table(table.cells.head(50), "The first rows of the file", most_visible=4)
-    if len(table.columns) > 1 and not (columns["text_column"] and columns["label_column"]):
-        what = "label" if columns["text_column"] else "text"
+    with boxes:
+        _layout_boxes(draft, table)
+    return (layout, table) if table else None
+
+
+def _layout_boxes(draft: Draft, table: Table | None) -> None:
+    sheets, sheet = table.sheets if table else draft.get("sheets", []), draft.get("sheet")
+    if len(sheets) > 1:
+        if sheets != draft.get("sheets"):
+            draft.set({"sheets": sheets})
+        key = kept_in(draft, "sheet", table and table.sheet, sheets)
+        st.selectbox("Sheet", sheets, None, key=key, help="The sheet that holds the rows.")
+    if table.can_choose_header if table else sheet or len(sheets) < 2:
+        taken = table and (table.header_line or 0)
+        st.selectbox(
+            "Header",
+            range(max(_HEADER_LINES, taken or 0) + 1),
+            None,
+            lambda line: f"Line {line}" if line else "None",
+            kept_in(draft, f"header-{sheet}", taken),
+            help="The line that names the columns. Lines above it are left out.",
+        )
+    if table.encoding if table else not sheets:
+        found = table.encoding if table else None
+        names = ({found: found} if found else {}) | ENCODINGS
+        st.selectbox(
+            "Encoding",
+            names,
+            None,
+            names.__getitem__,
+            kept_in(draft, "encoding", found, list(names)),
+            help="Change it if accented letters look wrong.",
+        )
+
+
+def choose_column(
+    draft: Draft, layout: Layout, label: str, options: list[str], proposed: str | None, help: str
+) -> str | None:
+    key = kept_in(draft, f"{label} {layout}", proposed, options)
+    return st.selectbox(label, options, None, lambda name: name or "(none)", key, help=help)
+
+
+def choose_surname(draft: Draft) -> str | None:
+    words = {"": "Use the whole cell"} | SURNAME_POSITIONS
+    help = "Where the surname stands in each cell."
+    return (
+        st.selectbox(
+            "Full names", words, None, words.__getitem__, kept_in(draft, "surname", ""), help=help
+        )
+        or None
+    )
+
+
+def choose_reading(draft: Draft, files: Files) -> Reading | None:
+    """For a labelled file. None while a choice is still open."""
+    reading_title(draft, files)
+    boxes = st.grid(4, min_column_width=150)
+    if not (read := choose_layout(draft, boxes, partial(_table, files))):
+        return None
+    layout, table = read
+    choose, every = partial(choose_column, draft, layout), table.columns
+    with boxes:
+        text = choose(
+            "Text column", every, propose_columns(table).text, "The names or texts to classify."
+        )
+        proposal = propose_columns(table, text=text)
+        label = choose("Label column", every, proposal.label, "The right answer for each row.")
+        split = choose(
+            "Split column",
+            ["", *every],
+            proposal.split or "",
+            "Marks rows as train, validation or test.",
+        )
+        weight = choose("Weight column", ["", *every], "", "How much each row counts in training.")
+        surname = choose_surname(draft)
+    widgets.table(table.cells.head(50), "The first rows of the file", most_visible=4)
+    if len(every) > 1 and not (text and label):
+        what = "label" if text else "text"
         st.info(
-            f"It is not clear which column of {literal(table.name)} holds the {what}. Choose it above."
+            md(t"It is not clear which column of {table.name} holds the {what}. Choose it above.")
         )
         return None
-    request = (identity, sheet, header, *columns.values())
-    return remembered(f"{slot}-data", request, lambda: to_dataset(table, **columns))
-
-
-def _sheet_choice(key: str, sheets: list[str], chosen: str | None) -> None:
-    index = sheets.index(chosen) if chosen in sheets else None
-    st.selectbox(
-        "Sheet",
-        sheets,
-        index,
-        key=f"{key}-sheet",
-        persist_state="session",
-        help="The sheet that holds the rows.",
-    )
-
-
-def _column_choices(table: Table, key: str) -> dict[str, Any]:
-    def choice(label: str, proposed: str | None, help: str, optional: bool = False) -> str | None:
-        options = ["", *table.columns] if optional else table.columns
-        index = options.index(proposed or "") if proposed or optional else None
-        return st.selectbox(
-            label,
-            options,
-            index,
-            format_func=lambda name: name or "(none)",
-            key=f"{key}-{label}-{proposed}",
-            help=help,
-            persist_state="session",
-        )
-
-    text = choice("Text column", propose_columns(table).text, "The names or texts to classify.")
-    proposal = propose_columns(table, text=text)
-    label = choice("Label column", proposal.label, "The right answer for each row.")
-    split = choice(
-        "Split column", proposal.split, "Marks rows as train, validation or test.", optional=True
-    )
-    weight = choice("Weight column", None, "How much each row counts in training.", optional=True)
-    return {
-        "text_column": text,
-        "label_column": label,
-        "split_column": split or False,
-        "weight_column": weight or None,
-    }
+    columns = {"text_column": text, "label_column": label, "split_column": split or False}
+    columns |= {"weight_column": weight or None, "surname": surname}
+    return Reading(files, layout, tuple(columns.items()))

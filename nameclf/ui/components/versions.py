@@ -1,52 +1,64 @@
-"""Changing the data from a page. Every edit makes a new version, so every edit can be undone."""
+"""The edits that led to a version of the data, and the way back. Data and Errors share them."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
-from nameclf.data import Dataset
-from nameclf.ui.components.markup import literal
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.markup import md
 from nameclf.ui.components.widgets import download_table
 from nameclf.ui.session import Session
+from nameclf.wording import counted
+from nameclf.workspace import versions
 from nameclf.workspace.datasets import StoredData
 
-
-def apply(
-    session: Session, stored: StoredData, edit: Callable[..., Dataset], *arguments: Any
-) -> None:
-    session.adopt(edit(stored.load(), *arguments), stored)
-    st.rerun()
+_MOST_TOLD = 3
 
 
 def changes_made(
-    session: Session, stored: StoredData, since: int = 0, retrain: Callable[[], None] | None = None
+    session: Session,
+    now: StoredData,
+    since: StoredData | None = None,
+    retrain: Callable[[], object] | None = None,
 ) -> None:
-    """The edits that led to this version, leaving out the first `since`."""
-    if not (changes := stored.record.changes[since:]):
+    """`since` is the version that a run was trained on."""
+    workspace = session.workspace
+    undone, made = versions.changes_between(since, now) if since else ([], list(now.record.changes))
+    following = versions.following(workspace, now)
+    if not (undone or made or (following and following != since)):
         return
+    said = _told(made)
+    if undone:
+        said = f"Undone since this model was trained: {_told(undone)} {f'Then: {said}' if made else ''}"
+    elif following and not made:
+        said = f"Undone: {following.record.changes[-1]}"
     with st.container(border=True, horizontal=True, vertical_alignment="center", key="changes"):
-        earlier = f"{len(changes) - 3} earlier edits. " if len(changes) > 4 else ""
-        st.markdown(
-            f":material/edit: {earlier}{literal(' '.join(changes[-3:] if earlier else changes))}",
-            width="stretch",
-        )
-        if retrain and st.button(
-            "Retrain",
-            type="primary",
-            icon=":material/refresh:",
-            help="The same model, on the edited data.",
-        ):
-            retrain()
-        if stored.previous and st.button(
-            "Undo", icon=":material/undo:", help="Go back to the version before the last edit."
-        ):
-            session.choose(data=stored.previous.id)
-            st.rerun()
-        download_table(
-            "Download",
-            stored.load().table,
-            stored.title,
-            key="edited",
-            help="The edited data, as CSV.",
-        )
+        st.markdown(md(t":material/edit: {said}"), width="stretch")
+        if retrain and (undone or made):
+            help = "The same model, on the data as it is now."
+            action(
+                "Retrain",
+                f"retrain-{since and since.id}-{now.id}",
+                retrain,
+                type="primary",
+                icon=":material/refresh:",
+                help=help,
+            )
+        earlier = now.previous if workspace.holds(now) else None
+        for label, wanted, later in (("Undo", earlier, now), ("Redo", following, following)):
+            if wanted and later:
+                step = partial(versions.step, workspace, now, wanted)
+                help = md(t"{label}: {later.record.changes[-1]}")
+                action(
+                    label, f"{label}-{now.id}", step, icon=f":material/{label.lower()}:", help=help
+                )
+        download_table("Download", lambda: now.load().table(), now.record.rows, now.title)
+
+
+def _told(changes: list[str]) -> str:
+    if len(changes) <= _MOST_TOLD + 1:
+        return " ".join(changes)
+    return " ".join(
+        [f"{counted(len(changes) - _MOST_TOLD, 'earlier edit')}.", *changes[-_MOST_TOLD:]]
+    )

@@ -1,22 +1,20 @@
 """Small pieces that every page uses."""
 
 import codecs
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from nameclf.data import limits, to_csv
+from nameclf.data import limits, to_csv, to_xlsx
 from nameclf.home import page_file
-from nameclf.ui.components.markup import file_stem, problems
+from nameclf.ui.components.markup import file_stem
+from nameclf.ui.components.notices import problems
 
 _MOST_ROWS = 2000  # sent to the browser; a download has them all
 _LONGEST_CELL = 400
-_TURN = threading.Lock()
 
 
 def chart(figure: go.Figure, alt: str, key: str, caption: str = "", **selection: Any) -> Any:
@@ -24,32 +22,6 @@ def chart(figure: go.Figure, alt: str, key: str, caption: str = "", **selection:
     if caption:
         st.caption(caption)
     return state
-
-
-def throttled(show: Callable[[float], object]) -> Callable[[float], None]:
-    """Passes on only changes of a whole percent."""
-    last = -1
-
-    def report(fraction: float) -> None:
-        nonlocal last
-        if (percent := int(100 * fraction)) != last:
-            last = percent
-            show(percent / 100)
-
-    return report
-
-
-@contextmanager
-def turn() -> Iterator[None]:
-    """Long analyses run in the server, so a room's take turns."""
-    status = st.empty()
-    while not _TURN.acquire(timeout=0.3):
-        status.caption("Waiting for someone else's analysis to finish…")  # lets a click break in
-    try:
-        status.empty()
-        yield
-    finally:
-        _TURN.release()
 
 
 def table(
@@ -75,11 +47,6 @@ def table(
         st.caption(f"The first {len(shown):,} of {len(rows):,} rows.")
 
 
-def file_box(label: str, megabytes: int = limits.UPLOAD.most, **more: Any) -> Any:
-    """Streamlit's own limit is that of the largest upload, so every box states its own."""
-    return st.file_uploader(label, max_upload_size=megabytes, **more)
-
-
 def download(
     label: str, content: Callable[[], bytes | str], name: str, ending: str, **more: Any
 ) -> None:
@@ -94,16 +61,38 @@ def download(
     )
 
 
-def download_table(label: str, rows: Callable[[], pd.DataFrame], name: str, **more: Any) -> None:
-    # Without the mark, Excel takes the file for a legacy encoding.
-    download(label, lambda: codecs.BOM_UTF8 + to_csv(rows()), name, ".csv", mime="text/csv", **more)
+def download_table(
+    label: str, rows: Callable[[], pd.DataFrame], size: int, name: str, **more: Any
+) -> None:
+    """As CSV, and beside that as a workbook. `size` is the number of rows."""
+    fits = size <= limits.XLSX_ROWS.most
+    with st.container(horizontal=True, gap="xxsmall", width="content"):
+        # Without the mark, Excel takes the file for a legacy encoding.
+        download(
+            label, lambda: codecs.BOM_UTF8 + to_csv(rows()), name, ".csv", help="As CSV.", **more
+        )
+        help = (
+            "For Excel, with every cell exactly as it is."
+            if fits
+            else "Excel can't hold this many rows."
+        )
+        download(
+            "xlsx",
+            lambda: to_xlsx(rows()),
+            name,
+            ".xlsx",
+            help=help,
+            disabled=not fits,
+            key=f"xlsx-{label}",
+        )
 
 
-def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
-    """Only the open tab is worked out."""
-    for tab, view in zip(
-        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
-    ):
+def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str, in_address: bool = False) -> None:
+    """Only the open tab is worked out. One that is in the address stays open after a reload."""
+    tabs = st.tabs(
+        list(views), key=key, on_change="rerun", bind="query-params" if in_address else None
+    )
+    for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab, problems():
                 view()

@@ -1,7 +1,10 @@
 """What is wrong with the data, and the buttons that fix it."""
 
+from functools import partial
+
 import streamlit as st
 
+from nameclf.ui.components.actions import action
 from nameclf.ui.components.markup import literal
 from nameclf.ui.components.widgets import table
 from nameclf.ui.data.summary import ICONS
@@ -12,7 +15,7 @@ from nameclf.workspace.datasets import StoredData
 
 
 def findings(session: Session, stored: StoredData) -> None:
-    data, found = stored.load(), results.audit_of(stored).findings
+    found = results.audit_of(stored).findings
     if not found:
         st.success("The audit found nothing wrong.", icon=":material/check_circle:")
         return
@@ -25,9 +28,10 @@ def findings(session: Session, stored: StoredData) -> None:
             st.write(literal(finding.detail))
             with st.container(horizontal=True, vertical_alignment="center"):
                 for place, fix in enumerate(finding.fixes):
-                    if st.button(literal(fix.label), key=f"{key}-{place}", icon=":material/build:"):
-                        session.adopt(fix.apply(data), stored)
-                        st.rerun()
+                    apply = partial(session.edit, stored, fix.apply)
+                    action(literal(fix.label), f"fix-{key}-{place}", apply, icon=":material/build:")
                 show = st.toggle(f"Show the {counted(len(finding.rows), 'row')}", key=f"{key}-rows")
             if show:
-                table(data.table().loc[finding.rows], "The rows that this finding is about")
+                table(
+                    stored.load().table().loc[finding.rows], "The rows that this finding is about"
+                )

@@ -1,7 +1,5 @@
 """How a name becomes numbers."""
 
-from html import escape
-
 import numpy as np
 import streamlit as st
 
@@ -9,6 +7,7 @@ from nameclf.charts import bars
 from nameclf.features.encoded import NOTHING
 from nameclf.networks.table import norms
 from nameclf.training.presets import PRESETS, resolve
+from nameclf.ui.components.markup import html
 from nameclf.ui.components.widgets import chart
 from nameclf.workspace import results
 from nameclf.workspace.datasets import StoredData
@@ -76,6 +75,4 @@ def as_numbers(stored: StoredData) -> None:
 
 
 def _chips(tokens: list[str]) -> None:
-    st.html(
-        f'<div class="chips">{"".join(f"<span>{escape(token)}</span>" for token in tokens)}</div>'
-    )
+    st.html(html(t'<div class="chips">{[t"<span>{token}</span>" for token in tokens]}</div>'))

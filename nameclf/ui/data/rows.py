@@ -18,8 +18,13 @@ def rows(stored: StoredData) -> None:
         )
         shown = shown[text | label]
     table(shown, "The rows of the data set")
-    download_table("Download this version", data.table, stored.title)
+    download_table("Download this version", lambda: stored.load().table(), len(data), stored.title)
     if len(data.skipped):
         st.subheader("Skipped rows", anchor=False)
         table(data.skipped, "The rows that were skipped, with line and reason")
-        download_table("Download the skipped rows", lambda: data.skipped, f"{stored.title} skipped")
+        download_table(
+            "Download the skipped rows",
+            lambda: stored.load().skipped,
+            len(data.skipped),
+            f"{stored.title} skipped",
+        )

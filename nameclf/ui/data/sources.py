@@ -8,11 +8,14 @@ from nameclf.data import Dataset, Upload, load_dataset
 from nameclf.data.builtin.classic import classic
 from nameclf.data.builtin.newsgroups import newsgroups
 from nameclf.errors import StorageError
-from nameclf.ui.components.markup import problems
-from nameclf.ui.components.upload import Brought, choose_and_read, uploader
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.keeping import kept_in, upload_box
+from nameclf.ui.components.notices import problems
+from nameclf.ui.components.upload import FORMATS, Reading, choose_reading
 from nameclf.ui.session import Session
+from nameclf.workspace import deleted, versions
+from nameclf.workspace.drafts import Draft
 
-_SLOT = "upload"
 _READY_MADE = {
     "world": ("World surnames", "The built-in model's data. Works offline."),
     "classic": ("Classic 18 languages", "The PyTorch tutorial's names. Downloaded once, 3 MB."),
@@ -22,40 +25,43 @@ _READY_MADE = {
 
 
 def bring_data(session: Session) -> None:
+    draft = session.draft("upload")
     with st.container(border=True), problems():
         left, right = st.columns([1, 1], gap="medium")
         with left:
-            brought = uploader("Upload labelled names or texts", _SLOT)
+            label = "Upload labelled names or texts"
+            upload_box(label, draft.place, draft.replace, accept_multiple_files=True, help=FORMATS)
         with right, st.container(gap="xxsmall"):
             st.html("<small>Or take a ready-made set</small>")
             with st.container(horizontal=True, gap="xsmall"):
                 clicked = [
                     name
                     for name, (label, help) in _READY_MADE.items()
-                    if st.button(label, help=help)
+                    if st.button(label, f"do-take-{name}", help)
                 ]
-                _paste_box()
-        if clicked:
+                _paste_box(session, draft)
+        if clicked:  # not an action, as a download shows its progress
             session.adopt(_ready_made(session, clicked[0]))
-            Brought(_SLOT, []).keep()
+            draft.replace([])
             st.rerun()
-        if brought:
-            _read_and_adopt(session, brought)
+        if draft.files and (reading := choose_reading(draft, draft.files)):
+            _adopt(session, draft, reading)
 
 
-def _paste_box() -> None:
-    def take() -> None:
-        Brought(_SLOT, [Upload("pasted text", st.session_state["pasted_rows"].encode())]).keep()
+def _paste_box(session: Session, draft: Draft) -> None:
+    typed = session.draft("pasted-rows")
 
-    with st.popover("Paste rows"), st.form("paste", border=False):
-        help = "Rows copied from a spreadsheet, or typed."
+    def read() -> None:
+        draft.replace([Upload("pasted text", typed.get("rows", "").encode())])
+
+    with st.popover("Paste rows"):
         st.text_area(
             "A name and its label on each line",
             placeholder="Rossi, Italian",
-            key="pasted_rows",
-            help=help,
+            key=kept_in(typed, "rows", ""),
+            help="Rows copied from a spreadsheet, or typed.",
         )
-        st.form_submit_button("Read them", on_click=take)
+        action("Read them", "read-pasted", read)
 
 
 def _ready_made(session: Session, name: str) -> Dataset:
@@ -72,21 +78,21 @@ def _ready_made(session: Session, name: str) -> Dataset:
         bar.empty()
 
 
-def _read_and_adopt(session: Session, brought: Brought) -> None:
-    """A new reading becomes the current data at once, and replaces an unused reading of that upload."""
-    data, identity = choose_and_read(brought), brought.identity
-    last_identity, last_data, draft = st.session_state.get("adopted", (None, None, None))
-    if data is None or data is last_data:
+def _adopt(session: Session, draft: Draft, reading: Reading) -> None:
+    """Each new reading becomes the current data set, once.
+
+    It takes the place of the last reading of the same sheet, unless that was edited or trained on.
+    """
+    if draft.get("adopted") == (this := repr((reading.layout, reading.columns))):
         return
-    before = session.workspace.datasets()
-    stored = session.adopt(data)
-    if (
-        draft
-        and identity == last_identity
-        and draft != stored
-        and not session.workspace.has_versions(draft)
-    ):
-        with suppress(StorageError):  # a run needs it
-            session.workspace.delete_data(draft)
-    st.session_state["adopted"] = identity, data, None if stored in before else stored
+    data, workspace, slot = reading.data(), session.workspace, f"reading-{reading.layout.sheet}"
+    with workspace.lock():
+        before = {each.id: each for each in workspace.datasets()}
+        stored, last = session.adopt(data), before.get(draft.get(slot))
+        if last and last != stored and versions.history(workspace, last) == [last]:
+            with suppress(StorageError):  # a run needs it
+                deleted.delete_data(workspace, [last], f"An earlier reading of {last.title}")
+        draft.set(
+            {"adopted": this, slot: None if stored.id in before and stored != last else stored.id}
+        )
     st.rerun()

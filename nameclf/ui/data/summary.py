@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nameclf.ui.components.markup import literal
+from nameclf.ui.components.markup import literal, md
 from nameclf.workspace import results
 from nameclf.workspace.datasets import StoredData
 
@@ -27,4 +27,4 @@ def summary(stored: StoredData) -> None:
         found for found in results.audit_of(stored).findings if found.severity == "problem"
     ]:
         titles = "; ".join(found.title for found in serious)
-        st.warning(f"{literal(titles)}. See the Audit tab.", icon=ICONS["warning"])
+        st.warning(md(t"{titles}. See the Audit tab."), icon=ICONS["warning"])

@@ -6,6 +6,7 @@ import time
 import streamlit as st
 
 from nameclf.ui.components import elements
+from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.matrix import matrix_options
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
@@ -19,7 +20,7 @@ def replay(run: Run) -> None:
         st.info("This run had no validation rows, so there is nothing to replay.")
         return
     playing = f"playing-{run.id}" in st.session_state
-    st.fragment(_frame, run_every=_FRAME if playing else None)(run, playing)
+    fragment(_frame, every=_FRAME if playing else None)(run, playing)
 
 
 def _frame(run: Run, playing: bool) -> None:

@@ -1,15 +1,33 @@
-"""What retraining on edited data changed."""
+"""The edits made since the run, retraining on them, and what that changed."""
 
 import streamlit as st
 
-from nameclf.ui.components.markup import literal
+from nameclf.ui.components.markup import literal, md
+from nameclf.ui.components.training import start
+from nameclf.ui.components.versions import changes_made
 from nameclf.ui.components.widgets import next_step, table
+from nameclf.ui.session import Session
 from nameclf.workspace import results
+from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.results import shared_rows
 from nameclf.workspace.runs import Run
 
 
-def what_retraining_changed(before: Run, after: Run) -> None:
+def edits_and_retraining(session: Session, run: Run, now: StoredData) -> None:
+    def retrain() -> None:
+        asked = run.request
+        evenness = {} if run.evenness is None else {"evenness": run.evenness}
+        start(session, now, asked.model, asked.seed, asked.settings | evenness, parent=run.id)
+
+    changes_made(session, now, run.data, retrain)
+    if (last := session.pending) and last.parent == run.id and last.is_over:
+        said = last.result.error or " ".join(last.result.notes[:1])
+        st.error(md(t"{last.name} did not become the current model. {said}"))
+    if parent := session.runs.get(run.parent or ""):
+        _what_changed(parent, run)
+
+
+def _what_changed(before: Run, after: Run) -> None:
     if not (shared := shared_rows(before, after, "val")):
         return
     comparison, split = shared
@@ -18,6 +36,8 @@ def what_retraining_changed(before: Run, after: Run) -> None:
         f"Retraining {counts} {results.SPLIT_WORDS[split]} rows", icon=":material/difference:"
     ):
         st.write(literal(comparison.verdict(before.name, after.name)))
+        if comparison.merged:
+            st.caption(literal(comparison.on_merges()))
         st.caption("Only edits to training rows change what a model learns.")
         titles = {"first": "before", "second": "after"}
         for column, (title, rows) in zip(

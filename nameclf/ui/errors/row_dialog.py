@@ -6,50 +6,73 @@ import pandas as pd
 import streamlit as st
 
 from nameclf.data import edits
-from nameclf.ui.components import answer, versions
-from nameclf.ui.components.markup import literal, problems
+from nameclf.errors import DataError
+from nameclf.text.titles import label_key
+from nameclf.ui.components import answer
+from nameclf.ui.components.actions import action, guarded
+from nameclf.ui.components.classes import label_box
+from nameclf.ui.components.markup import literal, md
 from nameclf.ui.session import Session
-from nameclf.workspace import results
+from nameclf.wording import counted
+from nameclf.workspace import results, versions
+from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import Run
 
 
 @st.dialog("A closer look", width="large")
-def open_row(session: Session, run: Run, index: Any) -> None:
-    with problems():
-        original = results.data_of(run)
-        row = original.load().rows.loc[index]
-        left, right = st.columns(2, gap="medium")
-        with left:
-            ranking = answer.answer(run, row["text"])
-        with right, st.container(border=True):
-            st.subheader(literal(row["text"], 120), anchor=False)
-            line = f", line {row['line']:,} of its file" if row["line"] else ""
-            st.write(
-                f"Labelled **{literal(row['label'])}**, in the {results.SPLIT_WORDS[row['split']]} rows{line}."
+@guarded
+def open_row(session: Session, run: Run, listed_from: StoredData, index: Any) -> None:
+    row = listed_from.load().rows.loc[index]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        ranking = answer.answer(run, row["text"])
+    with right, st.container(border=True):
+        st.subheader(literal(row["text"], 120), anchor=False)
+        line = t", line {row['line']:,} of its file" if row["line"] else ""
+        st.write(
+            md(
+                t"Labelled **{row['label']}**, in the {results.SPLIT_WORDS[row['split']]} rows{line}."
             )
-            _fixes(session, run, index, str(ranking[0].label) if ranking else row["label"])
-        if ranking:
-            answer.closer_look(run, row["text"], "row")
+        )
+        latest = versions.current(session.workspace, listed_from)
+        if latest.load().rows["text"].get(index) == row["text"]:
+            _fixes(session, latest, index, [str(label) for label, _ in ranking], row["label"])
+        else:
+            st.caption("This row is not in the data as it is now.")
+    if ranking:
+        answer.closer_look(run, row["text"], "row")
 
 
-def _fixes(session: Session, run: Run, index: Any, suggested: str) -> None:
-    latest = session.latest_version(results.data_of(run))
-    data = latest.load()
-    if index not in data.rows.index:
-        st.caption("This row has been dropped from the edited data.")
-        return
+def _fixes(
+    session: Session, latest: StoredData, index: Any, guesses: list[str], listed_as: str
+) -> None:
+    data, about = latest.load(), f"{latest.id}-{index}"
+    now, split = data.rows.loc[index, ["label", "split"]]
     copies = data.copies_of(pd.Index([index]))  # the lists show them as one
-    labels = list(dict.fromkeys([suggested, *data.class_counts]))
-    label = st.selectbox(
-        "New label", labels, accept_new_options=True, help="Pick one, or type a new one."
+    # The model may still know classes that have since been merged or removed.
+    classes = list(
+        dict.fromkeys(name for name in (*guesses, *data.class_counts) if name in data.class_counts)
     )
+
+    def relabel() -> None:
+        if label_key(name := label()) == label_key(now):
+            raise DataError("That is its label already.")
+        session.edit(latest, lambda data: edits.relabel(data, dict.fromkeys(copies, name)))
+
+    if now != listed_as:
+        st.caption(md(t"An edit has since made it {now}."))
+    label = label_box("New label", classes, f"label-{about}", classes[0])
     with st.container(horizontal=True):
-        unchanged = label == data.rows["label"].loc[index]
-        if st.button("Relabel", type="primary", icon=":material/edit:", disabled=unchanged):
-            versions.apply(session, latest, edits.relabel, dict.fromkeys(copies, label))
-        if st.button("Drop this row", icon=":material/delete:"):
-            versions.apply(session, latest, edits.drop_rows, copies)
+        action("Relabel", f"relabel-{about}", relabel, type="primary", icon=":material/edit:")
+        action(
+            "Drop this row" if len(copies) == 1 else f"Drop these {counted(len(copies), 'row')}",
+            f"drop-{about}",
+            lambda: session.edit(latest, lambda data: edits.drop_rows(data, copies)),
+            icon=":material/delete:",
+        )
     if len(copies) > 1:
-        st.caption(f"This row has {len(copies):,} copies in its split, which change together.")
-    if data.rows["split"].loc[index] == "test":
+        st.caption(
+            f"The {results.SPLIT_WORDS[split]} rows hold it {len(copies):,} times, and all change together."
+        )
+    if split == "test":
         st.caption("This is a test row. If you edit it, later test scores will say so.")

@@ -1,26 +1,49 @@
 """The slider for how often to expect each class."""
 
+from functools import partial
+
 import streamlit as st
 
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.keeping import kept
 from nameclf.ui.session import Session
 from nameclf.workspace.runs import Run
 
+_ENDS = {0.0: "as frequent as in the data", 1.0: "all classes equal"}
 
-def evenness_slider(session: Session, run: Run) -> float:
-    model = run.model()
-    saved = model.evenness
-    ends = {0.0: "as frequent as in the data", 1.0: "all classes equal"}
-    evenness = st.select_slider(
-        "How often to expect each class",
-        sorted({step / 20 for step in range(21)} | {saved}),
-        saved,
-        format_func=lambda value: ends.get(value, f"{value:.0%} towards all equal"),
-        key=f"evenness-{run.id}",
-        width=420,
-        help="Towards equal, small classes are found more often and large ones less. No retraining is needed.",
-    )
-    if evenness != saved and st.button("Save as a new model", icon=":material/save:"):
-        name = f"{run.name}, {evenness:.0%} even"
-        session.choose(run=session.workspace.add_model(model.with_evenness(evenness), name, run).id)
-        st.rerun()
-    return evenness
+
+def evenness_slider(session: Session, run: Run) -> None:
+    """It is a setting of the run, so every page and download follows it."""
+    workspace, saved = session.workspace, Run(run.folder).model().evenness
+    now = saved if run.evenness is None else run.evenness
+
+    def change(value: float) -> None:
+        workspace.remember(evenness={run.id: None if value == saved else value})
+
+    def save_apart() -> None:
+        with workspace.lock():
+            if workspace.state().evenness.get(run.id) == now:
+                session.choose(run=workspace.add_model(run.model(), run.name, run).id)
+                change(saved)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.select_slider(
+            "How often to expect each class",
+            sorted({step / 20 for step in range(21)} | {saved, now}),
+            format_func=lambda value: _ENDS.get(value, f"{value:.0%} towards all equal"),
+            key=kept(f"evenness-{run.id}", now, change),
+            width=420,
+            help="Towards equal, small classes are found more often and large ones less. "
+            "Predictions, downloads and the other pages follow at once.",
+        )
+        if now != saved:
+            action(
+                "Reset",
+                f"uneven-{run.id}",
+                partial(change, saved),
+                icon=":material/restart_alt:",
+                type="tertiary",
+            )
+            action(
+                "Save as a new model", f"even-{run.id}-{now}", save_apart, icon=":material/save:"
+            )

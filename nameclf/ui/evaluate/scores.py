@@ -11,13 +11,13 @@ _HELP = {
     "accuracy": "The share of rows whose best guess is right.",
     "unseen_accuracy": "Accuracy on the rows whose text was not in training, where memory can't help.",
     "top3": "The share of rows whose label is among the three best guesses.",
-    "macro_f1": "Precision and recall in one figure, averaged so that each class counts equally.",
+    "macro_f1": "Precision and recall in one figure, averaged so that each class of these rows counts equally.",
     "balanced_accuracy": "Each class's accuracy, averaged.",
     "ece": "The mean gap between confidence and accuracy. Lower is better.",
 }
 
 
-def headline(p: Predictions, rows: str) -> None:
+def headline(p: Predictions, rows: str, key: str) -> None:
     scores = results.of(score, p)
     with st.grid(6, min_column_width=145, gap="xsmall"):
         for name, title in TITLES.items():
@@ -33,9 +33,12 @@ def headline(p: Predictions, rows: str) -> None:
         f"On {scores.rows:,} {rows}, {scores.unseen_rows:,} of them unseen in training, with 95% intervals. "
         f"Baseline: always giving the commonest class scores **{scores.baseline:.1%}**."
     )
+    if scores.left_out:
+        with st.expander(scores.left_out, icon=":material/help:", key=f"unanswered-{key}"):
+            table(p.unanswered, "The rows that got no answer, with the reason")
 
 
-def classes(p: Predictions) -> None:
+def classes(p: Predictions, download: str = "Download the table") -> None:
     rows = per_class(p)
     table(
         rows,
@@ -47,4 +50,4 @@ def classes(p: Predictions) -> None:
     st.caption(
         "Recall: how much of the class was found. Precision: how often that answer was right."
     )
-    download_table("Download the table", lambda: rows, "classes")
+    download_table(download, lambda: rows, len(rows), "classes")

@@ -1,16 +1,16 @@
 """One name, answered as it is typed."""
 
-from functools import lru_cache
-
 import streamlit as st
 
 from nameclf.charts.style import class_colours
 from nameclf.data.builtin.places import are_places
 from nameclf.model.ranking import Ranking, rank
 from nameclf.ui.components import answer, elements
+from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.answer import GUESSES_SHOWN
-from nameclf.ui.components.markup import literal, problems
+from nameclf.ui.components.markup import literal
 from nameclf.workspace import results
+from nameclf.workspace.cache import cached
 from nameclf.workspace.runs import Run
 
 _NAMES = (
@@ -25,7 +25,7 @@ _NAMES = (
 )
 
 
-@lru_cache(maxsize=32)
+@cached
 def _examples(run: Run) -> list[str]:
     """For origins, names from many; otherwise rows that the model was not trained on."""
     model = run.model()
@@ -37,48 +37,48 @@ def _examples(run: Run) -> list[str]:
     return rows["text"].str[:2000].drop_duplicates().head(4).tolist()
 
 
-@st.fragment
+@fragment
 def one_text(run: Run) -> None:
-    with problems():
-        model = run.model()
-        noun = "text" if model.is_prose else "surname"
-        text = st.text_input(
-            f"Type a {noun}",
-            key="name",
-            placeholder=f"Type a {noun}",
+    model = run.model()
+    noun = "text" if model.is_prose else "surname"
+    text = st.text_input(
+        f"Type a {noun}",
+        key="name",
+        placeholder=f"Type a {noun}",
+        label_visibility="collapsed",
+        icon=":material/search:",
+        autocomplete="off",
+        max_chars=5000,
+        live="150ms",
+        bind="query-params",
+        persist_state="session",
+    )
+    if examples := _examples(run):
+        st.pills(
+            "Examples",
+            examples,
+            format_func=lambda example: literal(example, 36),
+            key="example",
+            on_change=lambda: st.session_state.update(
+                name=st.session_state["example"] or "", example=None
+            ),
             label_visibility="collapsed",
-            icon=":material/search:",
-            autocomplete="off",
-            max_chars=5000,
-            live="150ms",
-            bind="query-params",
         )
-        if examples := _examples(run):
-            st.pills(
-                "Examples",
-                examples,
-                format_func=lambda example: literal(example, 36),
-                key="example",
-                on_change=lambda: st.session_state.update(
-                    name=st.session_state["example"] or "", example=None
-                ),
-                label_visibility="collapsed",
+    has_map = are_places(model.labels)
+    left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
+    with left:
+        ranking = answer.answer(run, text) if text else Ranking(())
+        if not text:
+            answer.card(
+                t'<span class="prompt">Try your own {noun}</span>',
+                t"<p>Or pick an example. The model ranks {len(model.classes):,} classes as you type.</p>",
             )
-        has_map = are_places(model.labels)
-        left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
-        with left:
-            ranking = answer.answer(run, text) if text else Ranking(())
-            if not text:
-                answer.card(
-                    f'<span class="prompt">Try your own {noun}</span>',
-                    f"<p>Or pick an example. The model ranks {len(model.classes):,} classes as you type.</p>",
-                )
-        if right:
-            with right:
-                world_map(run, ranking)
-        if ranking and (more := st.expander("Look closer", key="closer", on_change="rerun")).open:
-            with more:
-                answer.closer_look(run, text, "typed")
+    if right:
+        with right:
+            world_map(run, ranking)
+    if ranking and (more := st.expander("Look closer", key="closer", on_change="rerun")).open:
+        with more:
+            answer.closer_look(run, text, "typed")
 
 
 def world_map(run: Run, ranking: Ranking) -> None:

@@ -1,15 +1,19 @@
 """A preset and its settings, as widgets made from the settings' own rules."""
 
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
+from nameclf.data import Upload
 from nameclf.errors import SettingError
 from nameclf.settings import FEATURES, KINDS, NETWORK, RULES, TRAINING, Settings, allowed
 from nameclf.training.presets import PRESETS, resolve
-from nameclf.ui.components.markup import problems
-from nameclf.ui.components.widgets import file_box, lazy_tabs
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.keeping import kept, kept_in, upload_box
+from nameclf.ui.components.markup import md
+from nameclf.ui.components.widgets import lazy_tabs
 from nameclf.ui.session import Session
 
 _UP_FRONT = ("epochs", "learning_rate", "balance")
@@ -22,18 +26,16 @@ class SettingsForm:
     """Holds only what the user changed, so the rest follows the preset and the data."""
 
     def __init__(self, session: Session) -> None:
-        self.session, self.shape = session, session.data.shape
+        self.session, self.shape, self.draft = session, session.data.shape, session.draft("train")
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
-        self.model = self.row.selectbox(
+        self.row.selectbox(
             "Model",
             PRESETS,
             format_func=lambda name: PRESETS[name].title,
-            key="model",
+            key=kept_in(self.draft, "model", "mlp", list(PRESETS)),
             width=220,
             help="Ours come first. The textbook ones are the tutorials' recipes, as taught.",
-            persist_state="session",
         )
-        self.changes: dict[str, Any] = st.session_state.setdefault(f"changes-{self.model}", {})
         try:
             self.usual = resolve(
                 self.model, self.shape, {n: self.changes.get(n) for n in _RESHAPING}
@@ -56,16 +58,31 @@ class SettingsForm:
                     "Changed: " + ", ".join(RULES[name].title.lower() for name in self.changes),
                     width="content",
                 )
-                st.button(
+                reset = partial(self.draft.set, {f"changes-{self.model}": {}})
+                action(
                     "Reset",
+                    f"reset-{self.model}",
+                    reset,
                     type="tertiary",
                     icon=":material/restart_alt:",
-                    on_click=self.changes.clear,
                 )
 
     @property
+    def model(self) -> str:
+        return model if (model := self.draft.get("model")) in PRESETS else "mlp"
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return self.draft.get(f"changes-{self.model}", {})
+
+    @property
     def seed(self) -> int:
-        return st.session_state.get("chosen_seed", 0)
+        return self.draft.get("seed", 0)
+
+    def _change(self, model: str, name: str, value: Any) -> None:
+        """None puts the preset's own value back."""
+        changes = self.draft.get(f"changes-{model}", {}) | {name: value}
+        self.draft.set({f"changes-{model}": {n: v for n, v in changes.items() if v is not None}})
 
     def plans(self) -> list[Settings]:
         return resolve(self.model, self.shape, self.changes)
@@ -81,8 +98,8 @@ class SettingsForm:
                         self._widget(name)
                 if title == TRAINING:
                     help = "The same seed, data and settings give the same model."
-                    st.session_state["chosen_seed"] = st.number_input(
-                        "Seed", 0, 2**32 - 1, self.seed, key="seed", help=help
+                    st.number_input(
+                        "Seed", 0, 2**32 - 1, key=kept_in(self.draft, "seed", 0), help=help
                     )
             if title == FEATURES:
                 self._vectors()
@@ -94,33 +111,29 @@ class SettingsForm:
 
     def _vectors(self) -> None:
         """Only an upload: nobody gets to name a path on the server."""
-        key = f"vectors-{self.model}"
+        model, rule = self.model, RULES["vectors"]
 
-        def store() -> None:
-            self.changes.pop("vectors", None)
-            with problems():
-                if file := st.session_state[key]:
-                    self.changes["vectors"] = str(
-                        self.session.workspace.add_vectors(file.name, file.getvalue())
-                    )
+        def store(files: list[Upload]) -> None:
+            path = self.session.workspace.add_vectors(files[0].name, files[0].content)
+            self._change(model, "vectors", str(path))
 
-        file_box(RULES["vectors"].title, key=key, on_change=store, help=RULES["vectors"].help)
+        upload_box(rule.title, "vectors", store, help=rule.help)
+        if path := self.changes.get("vectors"):
+            st.caption(md(t"Using {PurePath(path).name.partition('-')[2]}. Reset takes it away."))
 
     def _widget(self, name: str, **layout: Any) -> None:
-        rule, kind, key = RULES[name], KINDS[name], f"setting-{name}"
+        rule, kind, key = RULES[name], KINDS[name], f"setting-{self.model}-{name}"
         # Where an ensemble's members differ, the box is empty, and a value typed in it sets all.
         values = {getattr(plan, name) for plan in self.usual}
         usual = values.pop() if len(values) == 1 else None
         if name in _RESHAPING:
             usual = getattr(resolve(self.model, self.shape, {})[0], name)
 
-        def changed() -> None:
-            self.changes[name] = st.session_state[key]
-            if self.changes[name] in (usual, None):
-                del self.changes[name]
+        def save(value: Any, model: str = self.model) -> None:
+            self._change(model, name, None if value == usual else value)
 
-        st.session_state[key] = self.changes.get(name, usual)
-        common = {"key": key, "on_change": changed, "help": rule.help, **layout}
+        shown = self.changes.get(name, bool(usual) if kind is bool else usual)
+        common = {"key": kept(key, shown, save), "help": rule.help, **layout}
         if kind is bool:
             st.toggle(rule.title, **common)
         elif kind is str:

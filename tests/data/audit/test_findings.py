@@ -144,3 +144,26 @@ def test_an_added_row_joins_the_group_of_its_name():
 def test_an_impossible_edit_is_refused(edit, cause):
     with pytest.raises(DataError, match=cause):
         edit(build())
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "expected"),
+    [
+        ("Müller, czech", "Japanese", ("Müller", "Czech")),
+        ("Müller, German", "German", ("Müller", "German")),
+        ("Müller\tCzech", "", ("Müller", "Czech")),
+        ("García, María", "Spanish", ("García, María", "Spanish")),
+        ("García, María; Czech", "", ("García, María", "Czech")),
+    ],
+)
+def test_a_typed_line_may_end_in_its_class(line, label, expected):
+    added = edits.add_rows(build(), *edits.typed_rows(build(), f"\n{line}\n", label))
+    assert (added.texts[-1], added.labels[-1], len(added)) == (*expected, len(SOUND) + 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "label"), [("Müller, German", ""), ("Müller", ""), ("Müller\tGerman", "Czech")]
+)
+def test_a_typed_line_with_no_clear_label_is_asked_about(line, label):
+    with pytest.raises(DataError, match="label box"):
+        edits.typed_rows(build(), line, label)

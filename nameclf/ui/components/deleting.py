@@ -1,0 +1,44 @@
+"""What was deleted, and the way to get it back."""
+
+import time
+from functools import partial
+
+import streamlit as st
+
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.markup import literal, md
+from nameclf.ui.session import Session
+from nameclf.workspace import deleted
+
+_JUST_NOW = 600  # seconds
+_MOST_LISTED = 20
+
+
+def just_deleted(session: Session) -> None:
+    for deletion in deleted.deletions(session.workspace)[:1]:
+        if time.time() - deletion.about.time < _JUST_NOW:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(md(t"Deleted **{deletion.about.title:80}**."), width="stretch")
+                restore = partial(deleted.restore, session.workspace, deletion)
+                action(
+                    "Bring it back", f"back-{deletion.folder.name}", restore, icon=":material/undo:"
+                )
+
+
+def all_deleted(session: Session) -> None:
+    if not (found := deleted.deletions(session.workspace)):
+        return
+    sooner = ", or until you need the space" if session.workspace.limits else ""
+    st.markdown(f"**Deleted**, and kept for {deleted.KEPT_DAYS} days{sooner}")
+    for deletion in found[:_MOST_LISTED]:
+        about, its = deletion.folder.name, (session.workspace, deletion)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(literal(deletion.about.title, 40), width="stretch")
+            action("Restore", f"restore-{about}", partial(deleted.restore, *its), size="small")
+            action(
+                "Erase for good",
+                f"erase-{about}",
+                partial(deleted.erase, *its),
+                size="small",
+                type="tertiary",
+            )

@@ -1,0 +1,95 @@
+"""Widgets whose values live in the workspace, and so outlast a tab, a page, a reload and a restart.
+
+A change is saved at the start of the next run, not by the widget's callback: Streamlit abandons a
+callback when a hurried click follows, and never calls it again.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from nameclf.data import Upload, limits
+from nameclf.ui.components.markup import distinct_titles
+from nameclf.ui.components.notices import problems_later
+from nameclf.workspace.drafts import Draft
+
+type Save = Callable[[Any], object]
+_UPLOAD: Any = object()
+
+
+def _watched() -> dict[str, tuple[Any, Save]]:
+    """By key, the value that each widget was last known to hold."""
+    return st.session_state.setdefault("watched-widgets", {})
+
+
+def save_changes() -> None:
+    watched = _watched()
+    for key, (known, save) in list(watched.items()):
+        if key not in st.session_state:
+            watched.pop(key, None)
+            continue
+        value = st.session_state[key]
+        with problems_later():
+            if known is _UPLOAD:
+                if value and watched.pop(key, None):
+                    save(value)
+            elif value != known:
+                watched[key] = value, save
+                save(value)
+
+
+def kept(key: str, value: Any, save: Save) -> str:
+    """The key for a widget that shows `value`, and whose changes go to `save`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    _watched()[key] = value, save
+    return key
+
+
+def kept_in(draft: Draft, name: str, default: Any, options: Sequence[Any] | None = None) -> str:
+    """The key for a widget whose value is one of the draft's."""
+    value = draft.get(name, default)
+    key = f"{draft.place}-{draft.files and draft.files.id}-{name}"
+    value = value if options is None or value in options else default
+    return kept(key, value, lambda value: draft.set({name: value}))
+
+
+def picker(
+    label: str, titles: Mapping[str, str], chosen: str, key: str, save: Save, **more: Any
+) -> str:
+    """A choice among ids, which stays on its id when titles change or others come and go."""
+    titles = distinct_titles(titles)
+    st.session_state[kept(key, chosen, save)] = chosen  # the browser knows it only by its title
+    st.selectbox(label, titles, format_func=titles.__getitem__, key=key, **more)
+    return chosen
+
+
+def upload_box(
+    label: str,
+    place: str,
+    save: Callable[[list[Upload]], object],
+    megabytes: int = limits.UPLOAD.most,  # Streamlit's own limit is that of the largest upload
+    **more: Any,
+) -> None:
+    """It hands each upload to `save` and empties, so that the next replaces it instead of joining it."""
+    rounds = st.session_state.setdefault("upload-rounds", {})
+    key = f"{place}-box-{rounds.setdefault(place, 0)}"
+
+    def take(value: Any) -> None:
+        rounds[place] += 1
+        files = value if isinstance(value, list) else [value]
+        _forget(files)
+        save([Upload(file.name, file.getvalue()) for file in files])
+
+    _watched()[key] = _UPLOAD, take
+    st.file_uploader(label, key=key, max_upload_size=megabytes, **more)
+
+
+def _forget(files: list[Any]) -> None:
+    """Streamlit would hold them in memory for as long as the session, and has no command to stop it."""
+    if (context := get_script_run_ctx()) and Runtime.exists():
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]

@@ -1,0 +1,29 @@
+"""The map of the rows as the model sees them."""
+
+import numpy as np
+import streamlit as st
+
+from nameclf.charts.landscape import landscape_chart
+from nameclf.charts.style import class_colours
+from nameclf.ui.components.widgets import chart
+from nameclf.ui.errors.row_list import View, list_rows
+from nameclf.workspace import results
+from nameclf.workspace.runs import Run
+
+
+def landscape(view: View) -> None:
+    with st.spinner("Laying the rows out…", show_time=True):
+        points = results.points(Run(view.run.folder), view.split)
+    figure = landscape_chart(points, view.p, class_colours(view.run.model().labels))
+    caption = (
+        f"{len(points):,} rows as the model sees them, coloured by true class. Crosses are "
+        "mistakes. Hover to read one; draw round some to list them."
+    )
+    alt, key = (
+        "A map of the rows, with mistakes marked",
+        f"landscape-{view.run.id}-{view.split}",
+    )
+    if selected := chart(figure, alt, key, caption, on_select="rerun").selection.points:
+        inside = np.zeros(len(view.p), bool)
+        inside[points["position"].to_numpy()[[point["point_index"] for point in selected]]] = True
+        list_rows(view, inside, "landscape")

@@ -1,0 +1,81 @@
+"""The list of rows in which each of the page's views ends. A click on a row opens it."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from nameclf.analysis.predictions import Mask, Predictions
+from nameclf.ui.components import elements
+from nameclf.ui.errors.row_dialog import open_row
+from nameclf.ui.session import Session
+from nameclf.wording import counted
+from nameclf.workspace import results, versions
+from nameclf.workspace.runs import Run
+
+
+@dataclass(frozen=True)
+class View:
+    """One run's answers on one split."""
+
+    session: Session
+    run: Run
+    split: str
+
+    @property
+    def p(self) -> Predictions:
+        return results.predictions(self.run, self.split)
+
+
+def choose_rows(session: Session, run: Run) -> View:
+    splits = results.splits(run)[::-1]
+    split = st.segmented_control(
+        "Rows",
+        splits,
+        default=splits[0],
+        required=True,
+        format_func=lambda name: f"{results.SPLIT_WORDS[name].title()} rows",
+        label_visibility="collapsed",
+        key=f"split-{'-'.join(splits)}",
+    )
+    view = View(session, run, split)
+    with st.spinner("Looking into the mistakes…", show_time=True):
+        results.kinds(run, split)
+        results.class_order(run)
+        results.spelling_index(results.data_of(run))
+    said = ["Whatever you fix by looking at test rows makes the test score less honest."] * (
+        split == "test"
+    )
+    said += results.remarks(run, split)
+    if refused := len(view.p.unanswered):
+        said.append(f"Not shown, since the model gives no answer: {counted(refused, 'row')}.")
+    if said:
+        st.caption(" ".join(said))
+    return view
+
+
+def list_rows(view: View, keep: Mask, key: str, most_visible: int = 10) -> None:
+    """Identical rows are listed once."""
+    if not keep.any():
+        st.info("There are no such rows.")
+        return
+    copies = view.p.data.distinct(view.p.data.rows.index[keep])
+    listed = view.p.data.rows.index.isin(copies.index)
+    # The ranking begins with the prediction and its confidence.
+    rows = view.p.table(listed, elements.MOST_ROWS).drop(columns=["predicted", "confidence"])
+    rows["ranking"] = rows["ranking"].str.replace(r" ([<>]?\d+%)", "\u00a0\\1", regex=True)
+    more = {}
+    if copies.max() > 1:
+        more["copies"] = copies[rows.index]
+    trained_on = results.data_of(view.run)
+    if not (latest := versions.current(view.session.workspace, trained_on)).same_as(trained_on):
+        now = latest.load().rows["label"].reindex(rows.index)
+        if (now != rows["label"]).any():
+            more["edited"] = ("now " + now).fillna("dropped").where(now != rows["label"], "")
+    if key == "cell":
+        rows = rows.drop(columns="label")
+    for name, column in more.items():
+        rows.insert(1, name, column, allow_duplicates=True)
+    alt = "The rows, with their answers"
+    row = elements.pick_row(rows, alt, f"rows-{key}-{view.run.id}", copies, most_visible)
+    if row is not None:
+        open_row(view.session, view.run, trained_on, row)
