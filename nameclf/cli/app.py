@@ -1,11 +1,8 @@
 """`nameclf app`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
-
-if TYPE_CHECKING:
-    pass
 
 
 def app(

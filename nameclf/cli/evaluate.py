@@ -1,13 +1,10 @@
 """`nameclf evaluate`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from nameclf.cli import terminal
-
-if TYPE_CHECKING:
-    pass
 from nameclf.cli.options import (
     Data,
     Header,

@@ -1,11 +1,6 @@
 """`nameclf inspect`"""
 
-from typing import TYPE_CHECKING
-
 from nameclf.cli import terminal
-
-if TYPE_CHECKING:
-    pass
 from nameclf.cli.options import (
     Data,
     Header,

@@ -2,15 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
-from nameclf.errors import NameclfError
-
-if TYPE_CHECKING:
-    pass
 from nameclf.cli.options import Header, ModelFile, Sheet, Surname, TextColumn, chosen_model
+from nameclf.errors import NameclfError
 
 
 def predict(

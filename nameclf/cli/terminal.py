@@ -13,10 +13,6 @@ from rich.progress import Progress
 from rich.table import Table
 
 if TYPE_CHECKING:
-    from nameclf.data import Dataset
-
-
-if TYPE_CHECKING:
     from nameclf.analysis.predictions import Predictions
     from nameclf.analysis.scores import Scores
     from nameclf.data import Dataset

@@ -1,15 +1,11 @@
 """`nameclf train`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from nameclf.cli import terminal
-from nameclf.errors import NameclfError
-
-if TYPE_CHECKING:
-    pass
 from nameclf.cli.options import (
     Data,
     Header,
@@ -26,6 +22,7 @@ from nameclf.cli.options import (
     pairs,
 )
 from nameclf.cli.terminal import print_json
+from nameclf.errors import NameclfError
 
 
 def train(

@@ -4,9 +4,8 @@ from nameclf.data.dataset import Dataset
 from nameclf.data.export import to_csv
 from nameclf.data.loading import BUILT_IN, load_dataset, read_names
 from nameclf.data.read.files import Upload
-from nameclf.data.read.pipeline import Source, read_table
+from nameclf.data.read.pipeline import Source, read_table, to_dataset
 from nameclf.data.read.roles import Proposal, propose_columns
-from nameclf.data.read.rows import to_dataset
 from nameclf.data.read.table import ChoiceNeeded, Table
 from nameclf.text.surnames import SURNAME_POSITIONS
 

@@ -10,9 +10,8 @@ import pandas as pd
 from nameclf.data.cleaning import clean_texts
 from nameclf.data.dataset import Dataset
 from nameclf.data.read.header import TOO_MANY_CELLS
-from nameclf.data.read.pipeline import Reader, Source, read_table
+from nameclf.data.read.pipeline import Source, read_parts, read_table, to_dataset
 from nameclf.data.read.roles import propose_columns
-from nameclf.data.read.rows import to_dataset
 from nameclf.data.read.table import ChoiceNeeded, Table, no_rows
 from nameclf.errors import DataError
 from nameclf.text.titles import Column
@@ -58,7 +57,7 @@ def read_names(
 ) -> Iterator[tuple[pd.DataFrame, list[str]]]:
     """Batches of the input's columns and the names in them: every row, in order."""
     column = None
-    for table in Reader(sheet, _implied(header, text_column), one_per_line).parts(source):
+    for table in read_parts(source, sheet, _implied(header, text_column), one_per_line):
         ragged = table.skipped["line"][table.skipped["reason"] == TOO_MANY_CELLS]
         if len(ragged):
             raise DataError(

@@ -5,8 +5,7 @@ from dataclasses import replace
 from nameclf.data.builtin.downloads import Watch, downloaded
 from nameclf.data.dataset import Dataset
 from nameclf.data.read.files import Upload
-from nameclf.data.read.pipeline import read_table
-from nameclf.data.read.rows import to_dataset
+from nameclf.data.read.pipeline import read_table, to_dataset
 from nameclf.errors import DataError
 
 URL = "https://download.pytorch.org/tutorial/data.zip"

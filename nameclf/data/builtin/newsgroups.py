@@ -10,8 +10,7 @@ import pandas as pd
 
 from nameclf.data.builtin.downloads import Watch, downloaded
 from nameclf.data.dataset import Dataset
-from nameclf.data.read.pipeline import read_table
-from nameclf.data.read.rows import to_dataset
+from nameclf.data.read.pipeline import read_table, to_dataset
 from nameclf.errors import DataError
 
 # The copy that scikit-learn's loader fetches. That loader has no time-out, and takes no lock.

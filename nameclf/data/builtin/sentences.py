@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from nameclf.data.dataset import Dataset
-from nameclf.data.read.pipeline import read_table
-from nameclf.data.read.rows import to_dataset
+from nameclf.data.read.pipeline import read_table, to_dataset
 from nameclf.home import ASSETS
 
 

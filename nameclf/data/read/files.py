@@ -11,8 +11,6 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import chardet
-
 from nameclf.data import limits
 from nameclf.errors import DataError
 
@@ -56,6 +54,9 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
+    def is_zip(self) -> bool:
+        return self.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
     def gunzipped(self) -> File:
         if self.read(2) != b"\x1f\x8b":
             return self
@@ -88,8 +89,31 @@ class File:
         ]
 
 
+@dataclass(frozen=True)
+class Member:
+    """A file that holds rows, and what its name or folder says about them."""
+
+    file: File
+    split: str | None = None
+    is_label_file: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The files of a source that are read."""
+
+    name: str
+    members: list[Member]
+    left_out: list[str] = field(default_factory=list)
+    alone: bool = False  # the source is the one file itself, not a folder or an archive
+
+
 def damaged(name: str) -> DataError:
     return DataError(f"{name} is cut short or damaged. Save or download it again.")
+
+
+def not_a_table(name: str) -> DataError:
+    return DataError(f"{name} is a document or a web page, not a table. Save it as CSV.")
 
 
 def check_unpacked(size: int, name: str) -> None:
@@ -127,55 +151,3 @@ def from_path(path: Path, folder: Path | None = None) -> File:
     except OSError as error:
         raise DataError(f"Could not read {path}: {error.strerror}.") from error
     return from_upload(Upload(str(name), content))
-
-
-class Text:
-    """A file as text with "\\n" line ends."""
-
-    def __init__(self, file: File) -> None:
-        self.file, self.name = file, file.name
-        evidence = self._evidence()
-        encoding = chardet.detect(
-            evidence, max_bytes=len(evidence) + 1, prefer_superset=True, compat_names=False
-        )["encoding"]
-        if encoding is None:
-            raise DataError(
-                f"{self.name} is not a table or a list. Use CSV, TSV, Excel, JSON, Parquet or text."
-            )
-        self.encoding: str = encoding
-        self.notes: tuple[str, ...] = ()
-        if not encoding.startswith("utf") and not evidence.isascii():
-            self.notes = (
-                f"{self.name} was read as {encoding}. If its letters look wrong, save it as UTF-8.",
-            )
-
-    def _evidence(self) -> bytes:
-        """The file's start and its first stretch beyond ASCII, however late that comes."""
-        with self.file.open() as stream:
-            start = stretch = stream.read(BLOCK // 16)
-            while stretch.isascii() and (stretch := stream.read(BLOCK // 16)):
-                if not stretch.isascii():
-                    start += stretch
-            return start + stream.read(BLOCK // 16)
-
-    def blocks(self) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines, each with the number of its first line."""
-        line = 1
-        with self.file.open() as raw:
-            stream = io.TextIOWrapper(raw, self.encoding, "surrogateescape")
-            try:
-                while block := stream.read(BLOCK):
-                    block += stream.readline()
-                    # Joined files keep their byte-order marks, and padded exports their NULs.
-                    block = block.replace("\ufeff", "").replace("\0", "")
-                    block.encode()  # fails at the first byte that could not be decoded
-                    yield line, block if block.endswith("\n") else block + "\n"
-                    line += block.count("\n")
-            except UnicodeEncodeError as error:
-                line += block.count("\n", 0, error.start)
-                raise DataError(
-                    f"Line {line:,} of {self.name} is not {self.encoding} like the rest: the file "
-                    "mixes encodings or is cut short. Save it again as UTF-8."
-                ) from error
-            except UnicodeError as error:
-                raise damaged(self.name) from error

@@ -1,14 +1,15 @@
-"""Find the table in a grid of cells: its titles, its header and its last row."""
+"""Stage 3. Find the table in a grid of cells: its titles, its header and its last row."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from nameclf.data import limits
-from nameclf.data.read.headings import as_splits, exact_role, is_plain_header, role
+from nameclf.data.read.grid import Grid, is_blank, without_trailing_blanks
+from nameclf.data.read.header_words import as_splits, exact_role, is_plain_header, role
 from nameclf.data.read.table import Table
 from nameclf.data.skipped import skipped_rows
 from nameclf.text.titles import unique_headers
@@ -21,14 +22,29 @@ _MOST_TITLES = 30
 _LONGEST_HEADER = 30  # characters; a sentence may well hold a header word
 
 
-def lay_out(
-    name: str, grids: Iterator[pd.DataFrame], header: bool | None, width: int | None = None
-) -> Iterator[Table]:
-    """A table per grid. Grids are indexed by line, and the first decides the layout.
+def find_table(grid: Grid, header: bool | None) -> Iterator[Table]:
+    """A part of the table for each block of the grid."""
+    parts = map(_under_own_headers, grid.blocks) if grid.named else _laid_out(grid, header)
+    for part in parts:
+        yield replace(
+            part,
+            name=grid.name,
+            sheets=grid.sheets,
+            sheet=grid.sheet,
+            separator=grid.separator,
+            spaced=grid.spaced,
+            notes=grid.notes + part.notes,
+        )
 
-    Cells beyond `width` belong to the table only if the header names them.
-    """
-    first = next(grids)
+
+def _under_own_headers(block: pd.DataFrame) -> Table:
+    cells = block.set_axis(unique_headers(block.columns), axis=1).reset_index(drop=True)
+    return Table("", cells, block.index.to_numpy(np.int64), has_header=any(block.columns))
+
+
+def _laid_out(grid: Grid, header: bool | None) -> Iterator[Table]:
+    """The first block decides the layout."""
+    first = next(grid.blocks)
     top = first[~is_blank(first)].apply(lambda column: column.str.strip())
     start = _first_row(top.head(_MOST_TITLES).to_numpy().tolist())
     if header is None:
@@ -43,16 +59,16 @@ def lay_out(
         if header:
             skipped = skipped_rows(top.iloc[:start], top.index[:start], "above the header")
             headers, first, top = row, first.loc[line + 1 :], top.iloc[start + 1 :]
-    used = (top != "").any() & (np.arange(top.shape[1]) < (width or top.shape[1]))
+    used = (top != "").any() & (np.arange(top.shape[1]) < (grid.width or top.shape[1]))
     kept = first.columns[(headers != "") | used]
     names = unique_headers(headers[kept])
 
-    for grid in without_trailing_blanks(chain([first], grids)):
-        ragged = ~is_blank(grid.drop(columns=kept, errors="ignore"))
-        too_long = skipped_rows(grid[ragged], grid.index[ragged], TOO_MANY_CELLS)
-        cells = grid[~ragged].reindex(columns=kept, fill_value="").astype("str")
+    for block in without_trailing_blanks(chain([first], grid.blocks)):
+        ragged = ~is_blank(block.drop(columns=kept, errors="ignore"))
+        too_long = skipped_rows(block[ragged], block.index[ragged], TOO_MANY_CELLS)
+        cells = block[~ragged].reindex(columns=kept, fill_value="").astype("str")
         yield Table(
-            name,
+            grid.name,
             cells.set_axis(names, axis=1).reset_index(drop=True),
             cells.index.to_numpy(np.int64),
             has_header=bool(header),
@@ -60,28 +76,6 @@ def lay_out(
             notes=notes,
         )
         skipped = skipped_rows()
-
-
-def is_blank(cells: pd.DataFrame) -> np.ndarray:
-    """Per row, whether it holds nothing but spaces."""
-    blank = np.ones(len(cells), bool)
-    for _, column in cells.items():
-        if blank.any():
-            blank &= ((column == "") | column.str.isspace()).to_numpy(bool)
-    return blank
-
-
-def without_trailing_blanks(grids: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    waiting: list[pd.DataFrame] = []
-    for grid in grids:
-        end = np.flatnonzero(~is_blank(grid)).max(initial=-1) + 1
-        if end:
-            yield from waiting
-            waiting = []
-        yield grid.iloc[:end]
-        if end < len(grid):
-            waiting.append(grid.iloc[end:])
-            limits.ROWS.check(sum(map(len, waiting)), "A run of empty rows")
 
 
 def _first_row(rows: list[list[str]]) -> int:

@@ -1,13 +1,17 @@
-"""Which column is the text, which the label and which the split."""
+"""Stage 4. Which column is the text, which the label and which the split."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 import pandas as pd
 
 from nameclf.data import limits
-from nameclf.data.read.headings import as_splits, role
-from nameclf.data.read.table import Table
+from nameclf.data.read.header_words import as_splits, role
+from nameclf.data.read.table import ChoiceNeeded, Roles, Table
+from nameclf.errors import DataError
+from nameclf.text.titles import Column
+from nameclf.wording import listed
 
 _SAMPLE = 5_000  # rows
 _CODE = r"[^\s]*\d[^\s]*|[\d\s.,:/%+-]+"  # a number, a date or an ID
@@ -55,6 +59,29 @@ def propose_columns(
         filled.pop(texts[0], None)
     labels = [label] if label else _named(list(filled), "label") or _likely_labels(filled)
     return Proposal(texts, labels, split)
+
+
+def assign_roles(table: Table, *wanted: Column | Literal[False] | None) -> Roles:
+    """The columns that the user named, in the order of `Roles`, and proposals for the rest."""
+    text, label, split, weight = (
+        None if column is None or column is False else table.column(column) for column in wanted
+    )
+    chosen = [name for name in (text, label, split, weight) if name]
+    if len(set(chosen)) < len(chosen):
+        raise DataError("The text, label, split and weight must each be a different column.")
+    proposal = propose_columns(table, text=text, label=label, taken=(split, weight))
+    if not proposal.text_candidates or not proposal.label_candidates:
+        raise DataError(
+            f"{table.name} needs a column of texts and a column of labels, separated by commas, "
+            f"semicolons or tabs. It has {listed(table.columns)}."
+        )
+    if proposal.text is None:
+        raise ChoiceNeeded("text", proposal.text_candidates)
+    if proposal.label is None:
+        raise ChoiceNeeded("label", proposal.label_candidates)
+    return Roles(
+        proposal.text, proposal.label, proposal.split if wanted[2] is None else split, weight
+    )
 
 
 def _named(names: list[str], wanted: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -57,6 +57,15 @@ class Table:
 
     def column(self, wanted: Column) -> str:
         return pick(self.columns, wanted, "column")
+
+
+class Roles(NamedTuple):
+    """The headers of the columns that have a meaning."""
+
+    text: str
+    label: str
+    split: str | None
+    weight: str | None
 
 
 def concatenate(parts: Iterable[Table]) -> Table:

@@ -4,8 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 import clevercsv
@@ -16,11 +14,10 @@ import pyarrow.csv
 
 from nameclf.data import limits
 from nameclf.data.export import unguard
+from nameclf.data.read.cells.decoding import Text
 from nameclf.data.read.cells.quoting import QUOTED, whole_records
-from nameclf.data.read.files import Text
-from nameclf.data.read.header import lay_out
-from nameclf.data.read.headings import exact_role, is_plain_header
-from nameclf.data.read.table import Table
+from nameclf.data.read.grid import Grid
+from nameclf.data.read.header_words import exact_role, is_plain_header
 from nameclf.errors import DataError
 
 _ONE_COLUMN = "\x1f"  # a separator that no text holds
@@ -30,7 +27,7 @@ _SPARE_COLUMNS = 20  # that a header may name beyond those of the usual row
 csv.field_size_limit(2**31 - 1)
 
 
-def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
+def read_delimited(text: Text) -> Grid:
     blocks = text.blocks()
     line, block = next(blocks)
     if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', block, re.I):  # Excel's own hint
@@ -50,9 +47,13 @@ def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
 
     widest = max(named or 0, min(max(widths), usual + _SPARE_COLUMNS))
     records = whole_records(chain([(line, block)], blocks), separator, text.name)
-    grids = (_parse(*run, separator, usual, widest) for run in records)
-    for table in lay_out(text.name, grids, header, named or usual):
-        yield replace(table, separator=separator.strip(_ONE_COLUMN), spaced=spaced)
+    return Grid(
+        text.name,
+        (_parse(*run, separator, usual, widest) for run in records),
+        width=named or usual,
+        separator=separator.strip(_ONE_COLUMN),
+        spaced=spaced,
+    )
 
 
 def _outline(block: str) -> str:

@@ -1,9 +1,8 @@
-"""From a table to a Dataset: give the columns their roles, and account for every row."""
+"""Stage 5. From a table whose columns have roles to a Dataset, accounting for every row."""
 
 import re
 import unicodedata
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,33 +10,20 @@ import pandas as pd
 from nameclf.data import limits
 from nameclf.data.cleaning import SPACES, clean_texts
 from nameclf.data.dataset import Dataset
-from nameclf.data.read.header import is_blank
-from nameclf.data.read.headings import as_splits
-from nameclf.data.read.roles import propose_columns
-from nameclf.data.read.table import ChoiceNeeded, Table, no_rows
-from nameclf.data.read.weights import parse_weights
+from nameclf.data.read.grid import is_blank
+from nameclf.data.read.header_words import as_splits
+from nameclf.data.read.rows.weights import parse_weights
+from nameclf.data.read.table import Roles, Table, no_rows
 from nameclf.data.skipped import skipped_rows
-from nameclf.errors import DataError
-from nameclf.text.titles import Column, label_key, unique_headers
+from nameclf.text.titles import label_key, unique_headers
 from nameclf.wording import counted, listed
 
 _FOOTER_ROWS = 5
 _REMARK = re.compile(r"(grand )?totals?|\w{1,20}:", re.I)
 
 
-def to_dataset(
-    table: Table,
-    *,
-    text_column: Column | None = None,
-    label_column: Column | None = None,
-    split_column: Column | Literal[False] | None = None,
-    weight_column: Column | None = None,
-    surname: str | None = None,
-) -> Dataset:
-    """Columns left at None are proposed, except the weight. `split_column=False` means none."""
-    text, label, split, weight = _roles(
-        table, text_column, label_column, split_column, weight_column
-    )
+def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
+    text, label, split, weight = roles
     cells, notes = table.cells, list(table.notes)
     rows = pd.DataFrame(
         {
@@ -84,28 +70,6 @@ def to_dataset(
         notes.append(f"Merged labels that differ only in case or spacing: {listed(respelled)}.")
     dataset = Dataset(table.name, rows, extras, skipped, text, label, "file" if split else "made")
     return _with_splits(dataset, notes)
-
-
-def _roles(
-    table: Table, *wanted: Column | Literal[False] | None
-) -> tuple[str, str, str | None, str | None]:
-    text, label, split, weight = (
-        None if column is None or column is False else table.column(column) for column in wanted
-    )
-    chosen = [name for name in (text, label, split, weight) if name]
-    if len(set(chosen)) < len(chosen):
-        raise DataError("The text, label, split and weight must each be a different column.")
-    proposal = propose_columns(table, text=text, label=label, taken=(split, weight))
-    if not proposal.text_candidates or not proposal.label_candidates:
-        raise DataError(
-            f"{table.name} needs a column of texts and a column of labels, separated by commas, "
-            f"semicolons or tabs. It has {listed(table.columns)}."
-        )
-    if proposal.text is None:
-        raise ChoiceNeeded("text", proposal.text_candidates)
-    if proposal.label is None:
-        raise ChoiceNeeded("label", proposal.label_candidates)
-    return proposal.text, proposal.label, proposal.split if wanted[2] is None else split, weight
 
 
 def _footer(rows: pd.DataFrame) -> np.ndarray:

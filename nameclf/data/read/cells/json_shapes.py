@@ -2,37 +2,33 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from nameclf.data import limits
-from nameclf.data.read.cells.typed import read_frame, read_grid
-from nameclf.data.read.files import Text
-from nameclf.data.read.headings import exact_role, is_plain_header
-from nameclf.data.read.table import Table
+from nameclf.data.read.cells.decoding import Text
+from nameclf.data.read.cells.frames import read_frame, read_rows
+from nameclf.data.read.grid import Grid
+from nameclf.data.read.header_words import exact_role, is_plain_header
 from nameclf.errors import DataError
 
 _SPACE = re.compile(r"\s*")
 
 
-def read_json(text: Text, header: bool | None) -> Iterator[Table]:
+def read_json(text: Text) -> Grid:
     lines, values = _values("".join(block for _, block in text.blocks()), text.name)
     one_per_line = len(values) > 1 or (
         text.file.suffix in (".jsonl", ".ndjson") and not isinstance(values[0], list)
     )
     content = values if one_per_line else _unwrapped(values[0])
     if isinstance(content, dict):
-        yield read_frame(_from_mapping(content, text.name), text.name)
-    elif not isinstance(content, list) or not content:
+        return read_frame(_from_mapping(content, text.name), text.name)
+    if not isinstance(content, list) or not content:
         raise DataError(f"{text.name} holds no rows.")
-    elif _all(content, list):
-        yield from read_grid(content, text.name, header)
-    else:
-        yield read_frame(
-            _from_records(content, text.name), text.name, lines if one_per_line else None
-        )
+    if _all(content, list):
+        return read_rows(content, text.name)
+    return read_frame(_from_records(content, text.name), text.name, lines if one_per_line else None)
 
 
 def _values(source: str, name: str) -> tuple[list[int], list[Any]]:

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from nameclf.data import limits
 from nameclf.data.read.files import File, from_path
-from nameclf.data.read.headings import SPLIT_NAMES
+from nameclf.data.read.header_words import SPLIT_NAMES
 from nameclf.errors import DataError
 from nameclf.wording import listed
 
