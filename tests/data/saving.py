@@ -8,6 +8,7 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow.parquet
 import xlwt
 
 from nameclf.data import Upload, load_dataset, read_names
@@ -59,6 +60,12 @@ def workbook(**sheets):
             sheet.append(row)
     book.save(content)
     return Upload("data.xlsx", content.getvalue())
+
+
+def parquet(table, **options):
+    content = io.BytesIO()
+    pyarrow.parquet.write_table(table, content, **options)
+    return Upload("a.parquet", content.getvalue())
 
 
 def old_workbook(rows):

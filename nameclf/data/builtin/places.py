@@ -1,13 +1,14 @@
 """What a label says about geography, when it is an origin, a nationality or a country."""
 
-import csv
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import pycountry
 
-from nameclf.home import ASSETS
-from nameclf.text.spelling import normalize
+from nameclf.data.place_names import asset_rows, place_named
+
+_LANGUAGE_CODES = ("alpha_2", "alpha_3", "bibliographic")
 
 
 @dataclass(frozen=True)
@@ -19,18 +20,13 @@ class Place:
     is_country: bool = False
 
 
-def _rows(name: str) -> list[dict[str, str]]:
-    with (ASSETS / name).open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
 @cache
 def origins() -> dict[str, Place]:
     return {
         row["origin"]: Place(
             tuple(row["countries"].split()), row["origin"], row["region"], float(row["millions"])
         )
-        for row in _rows("origins.csv")
+        for row in asset_rows("origins.csv")
     }
 
 
@@ -40,25 +36,34 @@ def _country(code: str) -> Place:
     return Place((code,), origin, within[0].region if within else None, is_country=True)
 
 
-@cache
-def _places() -> dict[str, Place]:
-    places: dict[str, Place] = {}
-    for country in pycountry.countries:
-        fields = ("alpha_2", "alpha_3", "name", "common_name", "official_name")
-        words = [value for field, value in dict(country).items() if field in fields]
-        places |= dict.fromkeys(words, _country(country.alpha_3))
-    for row in _rows("country_words.csv"):
-        places |= dict.fromkeys(row["words"].split("|"), _country(row["country"]))
-    for row in _rows("origins.csv"):
-        places |= dict.fromkeys(
-            filter(None, (row["origin"], row["also"])), origins()[row["origin"]]
-        )
-    return dict(zip(normalize(list(places)), places.values(), strict=True))
-
-
 @lru_cache(maxsize=4096)
 def place_of(label: str) -> Place | None:
-    return _places().get(normalize([label.replace("_", " ")])[0])
+    """A code is taken for a country's. `language_of` gives its other meaning."""
+    meaning = place_named(label)
+    return None if meaning is None else origins().get(meaning) or _country(meaning)
+
+
+@cache
+def _languages() -> dict[str, str]:
+    origin_of = {
+        code: row["origin"]
+        for row in asset_rows("origins.csv")
+        for code in row["languages"].split()
+    }
+    names = {}
+    # Nearly any three letters are some language's code, so only the major languages count.
+    for language in map(dict, pycountry.languages):
+        codes = [language[field] for field in _LANGUAGE_CODES if field in language]
+        origin = next((origin_of[code] for code in codes if code in origin_of), None)
+        if origin or "alpha_2" in language:
+            names |= dict.fromkeys(codes, origin or language["name"].partition(" (")[0])
+    return names
+
+
+def language_of(code: str) -> str | None:
+    """The origin, or else the language, that a code such as "sv", "swe" or "sv-FI" stands for."""
+    tag = re.fullmatch(r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))*", code.strip().lower())
+    return _languages().get(tag[1]) if tag else None
 
 
 def are_places(labels: list[str]) -> bool:

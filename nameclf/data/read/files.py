@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,9 +13,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from nameclf.data import limits
-from nameclf.errors import DataError
+from nameclf.errors import DataError, NameclfError
 
 BLOCK = 2**21  # characters read at a time
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 
 
 @dataclass(frozen=True)
@@ -40,22 +42,29 @@ class File:
         return self.path.suffix.lower()
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self, name: str | None = None) -> Iterator[IO[bytes]]:
+        """`name` is what a message calls the file, if not its own."""
+        name = name or self.name
         try:
             with self.opener() as stream:
                 yield stream
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
-            raise damaged(self.name) from error
-        except (OSError, NotImplementedError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise DataError(f"Could not read {self.name}: {cause}.") from error
+        except (
+            EOFError,
+            zlib.error,
+            lzma.LZMAError,
+            gzip.BadGzipFile,
+            zipfile.BadZipFile,
+        ) as error:
+            raise damaged(name) from error
+        except OSError as error:
+            raise DataError(f"Could not read {name}: {error.strerror or error}.") from error
 
     def read(self, size: int = -1) -> bytes:
         with self.open() as stream:
             return stream.read(size)
 
     def is_zip(self) -> bool:
-        return self.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        return self.read(4) in ZIP_MAGIC
 
     def gunzipped(self) -> File:
         if self.read(2) != b"\x1f\x8b":
@@ -70,22 +79,24 @@ class File:
         with File(self.path, self.size, opener).open() as stream:
             # The size that a gzip file declares wraps round at 4 GB, so it has to be measured.
             size = stream.seek(limits.UNPACKED.most * limits.MEGABYTE + 1)
-        check_unpacked(size, self.name)
+        limits.check_unpacked(size, self.name)
         return File(path, size, opener)
 
     def members(self) -> list[File]:
         """The files in this zip archive."""
-        try:
+        with damage_reported(self.name):
             archive = zipfile.ZipFile(io.BytesIO(self.read()))
-        except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
-            raise damaged(self.name) from error
-        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        check_unpacked(sum(entry.file_size for entry in entries), self.name)
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+
+        def opened(entry: zipfile.ZipInfo) -> IO[bytes]:
+            with damage_reported(self.name, ", or is packed in a way that can't be read"):
+                return archive.open(entry)
+
+        limits.check_unpacked(sum(entry.file_size for entry in entries), self.name)
         if any(entry.flag_bits & 1 for entry in entries):
             raise DataError(f"{self.name} is protected by a password. Unpack it first.")
         return [
-            File(_entry_path(entry), entry.file_size, partial(archive.open, entry))
-            for entry in entries
+            File(_entry_path(entry), entry.file_size, partial(opened, entry)) for entry in entries
         ]
 
 
@@ -108,16 +119,23 @@ class Selection:
     alone: bool = False  # the source is the one file itself, not a folder or an archive
 
 
-def damaged(name: str) -> DataError:
-    return DataError(f"{name} is cut short or damaged. Save or download it again.")
+def damaged(name: str, or_else: str = "") -> DataError:
+    return DataError(f"{name} is cut short or damaged{or_else}. Save or download it again.")
+
+
+@contextmanager
+def damage_reported(name: str, or_else: str = "") -> Iterator[None]:
+    """For calls into the parser of a binary format, which may raise anything on damaged bytes."""
+    try:
+        yield
+    except NameclfError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit:
+        raise
+    except BaseException as error:  # a panic in Rust is not an Exception
+        raise damaged(name, or_else) from error
 
 
 def not_a_table(name: str) -> DataError:
     return DataError(f"{name} is a document or a web page, not a table. Save it as CSV.")
-
-
-def check_unpacked(size: int, name: str) -> None:
-    limits.UNPACKED.check(size / limits.MEGABYTE, name)
 
 
 def _entry_path(entry: zipfile.ZipInfo) -> PurePosixPath:

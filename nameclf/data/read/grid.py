@@ -11,6 +11,8 @@ from nameclf.data import limits
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """Every cell is text, except that a named grid's column of lists holds tuples of text."""
+
     name: str
     blocks: Iterator[pd.DataFrame]  # runs of rows, indexed by line; they can be read once
     named: bool = False  # the blocks' columns bear the format's own headers, so no row is one
@@ -19,6 +21,7 @@ class Grid:
     sheet: str | None = None
     separator: str = ""
     spaced: bool = False
+    encoding: str | None = None
     notes: tuple[str, ...] = ()
 
 

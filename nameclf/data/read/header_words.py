@@ -30,7 +30,8 @@ _ROLES = {
         "姓 姓氏 名字 苗字 성 성씨",
         "name names fullname nom nombre nome naam namn navn texts texte texto sentence sentences "
         "review document message tweet content body comment 姓名 氏名 名前 이름",
-        "firstname givenname forename vorname prénom title headline description word",
+        "title headline description word",
+        "firstname givenname forename middlename fname vorname prénom",
     ),
     "label": _words(
         "label",
@@ -50,6 +51,9 @@ _ROLES = {
     "other": _words("id index idx key number count weight frequency freq rank year date notes"),
 }
 
+SURNAME, NAME, GIVEN_NAME = 1, 2, 4  # ranks among the words for a text
+PARTIAL = 10  # added to the rank of a word that is only part of a header
+
 SPLIT_NAMES = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "validate", "dev", "development"], "val"),
@@ -68,15 +72,15 @@ def role(header: str) -> tuple[str | None, int]:
     if found := exact_role(header):
         return found, _ROLES[found][_key(header)]
     words = _key(re.sub("(?<=[a-z])(?=[A-Z])", " ", header), " ").split()
-    words += [first + second for first, second in pairwise(words)]
-    for found in (
-        "other",
-        "label",
-        "text",
-        "split",
-    ):  # "country name" is a label, "name id" neither
-        if ranks := [_ROLES[found][word] for word in words if word in _ROLES[found]]:
-            return found, 10 + min(ranks)
+    # Two words may be one, as in "last name", and "name" may go without saying, as in "Last".
+    joined = [first + second for first, second in pairwise(words)]
+    joined += [word.removesuffix("s") for word in joined]
+    if len(words) == 1 and len(words[0]) > 3:
+        joined = [words[0] + "name", words[0].removesuffix("s")]
+    for found in ("other", "label", "text", "split"):  # "country name" is a label
+        for some in (joined, words):
+            if ranks := [_ROLES[found][word] for word in some if word in _ROLES[found]]:
+                return found, PARTIAL + min(ranks)
     return None, 0
 
 

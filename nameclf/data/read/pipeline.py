@@ -4,7 +4,7 @@
 2. cells     a file               -> a Grid of text, whatever the format
 3. header    a Grid               -> a Table; `joining` makes one of several files' tables
 4. roles     a Table              -> which column is the text, the label, the split
-5. rows      a Table and Roles    -> a Dataset
+5. rows      a Table and Roles    -> a Dataset, or batches of names to classify
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,27 +17,26 @@ from nameclf.data.read.cells import read_cells, read_frame
 from nameclf.data.read.files import Member
 from nameclf.data.read.header import find_table
 from nameclf.data.read.joining import join_tables
-from nameclf.data.read.roles import assign_roles
+from nameclf.data.read.roles import assign_roles, assign_text, text_candidates
 from nameclf.data.read.rows import build_dataset
+from nameclf.data.read.rows.names import Batch, build_batch, check_every_row_fits
 from nameclf.data.read.sources import OneSource, select_files
-from nameclf.data.read.table import Table, concatenate, no_rows
+from nameclf.data.read.table import Choices, Header, Table, concatenate, no_rows
+from nameclf.errors import DataError
 from nameclf.text.titles import Column
 
 type Source = OneSource | Sequence[OneSource] | pd.DataFrame
 
 
-def read_parts(
-    source: Source, sheet: Column | None, header: bool | None, one_per_line: bool = False
-) -> Iterator[Table]:
+def read_parts(source: Source, choices: Choices) -> Iterator[Table]:
     """Stages 1 to 3: the source's rows in order, in one or more tables with the same columns."""
     if isinstance(source, pd.DataFrame):
-        return find_table(read_frame(source, "table"), header)
+        if choices.encoding is not None:
+            raise DataError("A table in memory has no encoding to choose.")
+        return find_table(read_frame(source, "table"), choices.header)
 
     def parts_of(member: Member) -> Iterator[Table]:
-        grid = read_cells(
-            member.file, sheet=sheet, one_per_line=one_per_line, is_label_file=member.is_label_file
-        )
-        return find_table(grid, header)
+        return find_table(read_cells(member, choices), choices.header)
 
     selection = select_files(source)
     if selection.alone:
@@ -46,9 +45,15 @@ def read_parts(
     return iter([join_tables(selection, parts)])
 
 
-def read_table(source: Source, *, sheet: Column | None = None, header: bool | None = None) -> Table:
-    """`header` says whether the table has one; by default that is worked out."""
-    table = concatenate(read_parts(source, sheet, header))
+def read_table(
+    source: Source,
+    *,
+    sheet: Column | None = None,
+    header: Header = None,
+    encoding: str | None = None,
+) -> Table:
+    """`header` is whether the table has one, or its line from 1. What is None is worked out."""
+    table = concatenate(read_parts(source, Choices(sheet, header, encoding)))
     if table.cells.empty:
         raise no_rows(table.name, table.skipped)
     return table
@@ -69,3 +74,32 @@ def to_dataset(
     """
     roles = assign_roles(table, text_column, label_column, split_column, weight_column)
     return build_dataset(table, roles, surname)
+
+
+def read_batches(
+    source: Source, choices: Choices, text_column: Column | None, surname: str | None
+) -> Iterator[Batch]:
+    """All the stages, for a file to classify: a part at a time, and no row is left out."""
+    column = None
+    for table in read_parts(source, choices):
+        check_every_row_fits(table)
+        if not table.cells.empty:
+            column = column or assign_text(table, text_column)
+            yield build_batch(table, column, surname)
+    if column is None:
+        raise no_rows(table.name, table.skipped)
+
+
+def preview_names(
+    source: Source,
+    *,
+    sheet: Column | None = None,
+    header: Header = None,
+    encoding: str | None = None,
+    one_per_line: bool = False,
+) -> tuple[Table, list[str]]:
+    """The first part of a file to classify, and the columns that may hold the text."""
+    for table in read_parts(source, Choices(sheet, header, encoding, one_per_line)):
+        if not table.cells.empty:
+            return table, text_candidates(table)
+    raise no_rows(table.name, table.skipped)

@@ -53,7 +53,7 @@ def test_a_large_file_comes_in_bounded_batches(tmp_path, monkeypatch):
 
 
 def test_no_text_in_an_export_runs_as_a_formula():
-    texts = ["=1+1", "+1", "-x", "@cell", " =A1", "\tx", "O'Neil", "a-b"]
+    texts = ["=1+1", "+1+1", "-x", "@cell", " =A1", "\tx", "O'Neil", "a-b"]
     table = pd.DataFrame({"=head": texts, "kind": pd.Categorical(texts), "score": -0.5})
     header, *rows = csv.reader(io.StringIO(to_csv(table).decode()))
     guarded = ["'" + text for text in texts[:6]] + texts[6:]

@@ -27,15 +27,19 @@ _SPARE_COLUMNS = 20  # that a header may name beyond those of the usual row
 csv.field_size_limit(2**31 - 1)
 
 
-def read_delimited(text: Text) -> Grid:
+def read_delimited(text: Text, header_line: int | None) -> Grid:
+    """What stands above `header_line` has no say in the separator or the width."""
     blocks = text.blocks()
     line, block = next(blocks)
-    if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', block, re.I):  # Excel's own hint
+    if declared := re.match(r'"?sep=([!#-~\t ])"?[,;\t]*\n', block, re.I):  # Excel's own hint
         line, block = line + 1, block[declared.end() :] or "\n"
-    start = _outline(block)
+    body = block
+    if header_line and 0 < header_line - line < block.count("\n"):
+        body = block.split("\n", header_line - line)[-1]
+    start = _outline(body)
     separator = declared[1] if declared else _separator(start, text.name)
 
-    reader = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
     sample = [row for row in islice(reader, 200) if any(row)] or [[""]]
     widths = Counter(map(len, sample))
     limits.COLUMNS.check(max(widths), text.name)

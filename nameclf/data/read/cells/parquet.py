@@ -1,13 +1,18 @@
 """Parquet, a batch at a time."""
 
+import json
 from collections.abc import Iterator
+from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet
+import pyarrow.compute as pc
+from pyarrow.parquet import ParquetFile
 
+from nameclf.data import limits
 from nameclf.data.read.cells.frames import named_cells
-from nameclf.data.read.files import File, check_unpacked, damaged
+from nameclf.data.read.files import File, damage_reported
 from nameclf.data.read.grid import Grid
 
 
@@ -16,17 +21,60 @@ def read_parquet(file: File) -> Grid:
 
 
 def _blocks(file: File) -> Iterator[pd.DataFrame]:
-    with file.open() as stream:
-        try:
-            parquet = pyarrow.parquet.ParquetFile(stream)
-            about = parquet.metadata
-            groups = map(about.row_group, range(about.num_row_groups))
-            check_unpacked(sum(group.total_byte_size for group in groups), file.name)
-            batches = parquet.iter_batches() if about.num_rows else [parquet.read()]
-            line = 1
-            for batch in batches:
-                frame = batch.to_pandas(integer_object_nulls=True)
-                yield named_cells(frame, file.name, range(line, line + len(frame)))
-                line += len(frame)
-        except (pa.ArrowException, OSError) as error:
-            raise damaged(file.name) from error
+    with file.open() as stream, damage_reported(file.name):
+        _check_size(stream, file.name)
+        parquet = ParquetFile(stream, page_checksum_verification=True)
+        classes = _class_names(parquet.schema_arrow)
+        line = 1
+        for batch in parquet.iter_batches() if parquet.metadata.num_rows else [parquet.read()]:
+            batch.validate(full=True)
+            frame = pa.table(batch).flatten().to_pandas(integer_object_nulls=True)
+            for column in classes.keys() & set(frame.columns):
+                frame[column] = [_named(value, classes[column]) for value in frame[column]]
+            yield named_cells(frame, file.name, range(line, line + len(frame)))
+            line += len(frame)
+
+
+def _class_names(schema: pa.Schema) -> dict[str, dict[int, str]]:
+    """Hugging Face stores classes as numbers, and their names in the file's metadata."""
+    about = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
+    classes = {}
+    for column, feature in (about.get("info", {}).get("features") or {}).items():
+        kind = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+        if isinstance(kind, dict) and kind.get("_type") == "ClassLabel" and kind.get("names"):
+            classes[column] = {-1: "", **dict(enumerate(kind["names"]))}  # -1 is unlabelled
+    return classes
+
+
+def _named(value: Any, names: dict[int, str]) -> Any:
+    if isinstance(value, np.ndarray):
+        return [_named(item, names) for item in value]
+    return names.get(value, value)
+
+
+def _check_size(stream: IO[bytes], name: str) -> None:
+    """A text that repeats is stored once, so the size that the file declares is not enough."""
+    about = ParquetFile(stream).metadata
+    limits.COLUMNS.check(about.num_columns, name)
+    groups = [about.row_group(group) for group in range(about.num_row_groups)]
+    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
+    declared = sum(max(chunk.total_uncompressed_size, 4 * chunk.num_values) for chunk in chunks)
+    limits.check_unpacked(declared, name)
+    texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
+    # These can't be read as a dictionary, so they are measured a few rows at a time.
+    deltas = {c.path_in_schema for c in texts if any("DELTA" in each for each in c.encodings)}
+    coded = {chunk.path_in_schema for chunk in texts} - deltas
+    parquet, size = ParquetFile(stream, read_dictionary=list(coded)), 0
+    for batch in parquet.iter_batches(256 if deltas else 2**16):
+        size += sum(map(_decoded_size, batch.columns))
+        limits.check_unpacked(size, name)
+
+
+def _decoded_size(values: pa.Array) -> int:
+    if isinstance(values, pa.DictionaryArray) and not pa.types.is_primitive(values.type.value_type):
+        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+    if isinstance(values, pa.StructArray):
+        return sum(map(_decoded_size, values.flatten()))
+    if isinstance(values, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
+        return _decoded_size(values.values)
+    return values.nbytes

@@ -10,6 +10,7 @@ import pandas as pd
 from nameclf.data import limits
 from nameclf.data.cleaning import SPACES, clean_texts
 from nameclf.data.dataset import Dataset
+from nameclf.data.garbling import ungarbled
 from nameclf.data.read.grid import is_blank
 from nameclf.data.read.header_words import as_splits
 from nameclf.data.read.rows.weights import parse_weights
@@ -24,11 +25,15 @@ _REMARK = re.compile(r"(grand )?totals?|\w{1,20}:", re.I)
 
 def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
     text, label, split, weight = roles
-    cells, notes = table.cells, list(table.notes)
+    table = table.row_per_item(text).row_per_item(label)
+    cells = table.cells
+    texts, text_repairs = ungarbled(cells[text], table.encoding)
+    labels, label_repairs = ungarbled(cells[label], table.encoding)
+    notes = [*table.notes, *text_repairs, *label_repairs]
     rows = pd.DataFrame(
         {
-            "text": clean_texts(cells[text], table.lines, surname),
-            "label": cells[label].str.strip(SPACES),
+            "text": clean_texts(texts, table.lines, surname),
+            "label": labels.str.strip(SPACES),
             "split": "train",
             "line": table.lines,
         }
@@ -59,11 +64,11 @@ def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
     if blank.any():
         notes.append(f"Passed over {counted(blank.sum(), 'empty row')}.")
     if split and (count := (unassigned & usable).sum()):
-        notes.append(f"Put {counted(count, 'row')} with a blank split in train.")
+        notes.append(f"Took {counted(count, 'row')} with a blank split for training.")
 
     extras = cells.drop(columns=[name for name in (text, label, split, weight) if name])
     if surname:
-        extras.insert(0, unique_headers(["full name"], extras.columns)[0], cells[text])
+        extras.insert(0, unique_headers(["full name"], extras.columns)[0], texts)
     rows, extras = rows[usable].reset_index(drop=True), extras[usable].reset_index(drop=True)
     rows["label"], respelled = _unify_labels(rows["label"], f"Column {listed([label])}")
     if respelled:
@@ -121,6 +126,6 @@ def _with_splits(dataset: Dataset, notes: list[str]) -> Dataset:
     elif "train" not in given:
         notes.append("The file's split has no training rows. To train on it, split it afresh.")
     else:
-        taken = ", and took validation rows from train" if made != given else ""
+        taken = ", and took validation rows from its training rows" if made != given else ""
         notes.append(f"Kept the file's own split{taken}.")
     return replace(dataset, notes=tuple(notes))

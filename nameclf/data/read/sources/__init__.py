@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from nameclf.data import limits
 from nameclf.data.read.files import (
     File,
     Member,
     Selection,
     Upload,
-    check_unpacked,
     from_path,
     from_upload,
     not_a_table,
@@ -30,7 +30,7 @@ def select_files(source: OneSource | Sequence[OneSource]) -> Selection:
     if not isinstance(source, Upload) and os.path.isdir(path := _path(source)):  # noqa: PTH112
         return _among(folders.files_in(path), path.resolve().name)
     file = _file(source)
-    check_unpacked(file.size, file.name)
+    limits.check_unpacked(file.size, file.name)
     file = file.gunzipped()
     if file.is_zip():
         members = file.members()
@@ -44,12 +44,12 @@ def select_files(source: OneSource | Sequence[OneSource]) -> Selection:
 
 def _among(files: list[File], name: str) -> Selection:
     chosen, others = folders.choose(files, name)
-    check_unpacked(sum(file.size for file in chosen), name)
+    limits.check_unpacked(sum(file.size for file in chosen), name)
     are_splits = all(map(folders.split_in_name, chosen))
     members, size = [], 0
     for file in map(File.gunzipped, chosen):
         size += file.size
-        check_unpacked(size, name)
+        limits.check_unpacked(size, name)
         if len(chosen) == 1:
             members.append(Member(file))
         elif are_splits:
