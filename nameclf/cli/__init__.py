@@ -5,6 +5,8 @@ import sys
 import typer
 
 from nameclf.cli import app, evaluate, inspect, predict, terminal, train
+from nameclf.cli.output import checked_output
+from nameclf.cli.reading import OPTION_FOR
 from nameclf.errors import NameclfError
 
 commands = typer.Typer(
@@ -17,14 +19,13 @@ for command in (app.app, inspect.inspect, train.train, evaluate.evaluate, predic
 
 
 def main() -> None:
-    # Names come in every script, and the locale's encoding may hold few.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(
-            commands(args=sys.argv[1:] or ["--help"], prog_name="nameclf", standalone_mode=False)
-        )
+        with checked_output():
+            sys.exit(commands(args=arguments, prog_name="nameclf", standalone_mode=False))
     except typer.TyperException as error:
         terminal.complain(error.format_message())
     except NameclfError as error:
-        terminal.complain(str(error))
+        option = OPTION_FOR.get(getattr(error, "what", ""))  # it is a choice that is needed
+        terminal.complain(f"{error} Use {option}." if option else str(error))
     sys.exit(2)

@@ -1,13 +1,15 @@
 """`nameclf evaluate`"""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
 from nameclf.cli import terminal
 from nameclf.cli.options import (
     Data,
+    Encoding,
     Header,
+    HeaderLine,
     Json,
     LabelColumn,
     ModelFile,
@@ -16,9 +18,9 @@ from nameclf.cli.options import (
     Surname,
     TextColumn,
     chosen_model,
-    load,
     pairs,
 )
+from nameclf.cli.reading import file_choices, load
 from nameclf.cli.terminal import print_json
 
 
@@ -29,6 +31,10 @@ def evaluate(
         list[str] | None,
         Option("--map", metavar="LABEL=CLASS", description="Match a label to the model's."),
     ] = None,
+    codes: Annotated[
+        Literal["languages", "countries"] | None,
+        Option(description="What labels such as sv and ar are codes of."),
+    ] = None,
     all_rows: Annotated[
         bool, Option("--all-rows", description="Score every row, whatever its split.")
     ] = False,
@@ -37,11 +43,14 @@ def evaluate(
     split_column: SplitColumn = None,
     sheet: Sheet = None,
     header: Header = None,
+    header_line: HeaderLine = None,
+    encoding: Encoding = None,
     surname: Surname = None,
     as_json: Json = False,
 ) -> None:
     """Score a model on a file's test rows or, if it marks none, on all of its rows."""
-    dataset = load(data, text_column, label_column, split_column, None, sheet, header, surname)
+    choices = file_choices(sheet, header, header_line, encoding)
+    dataset, taken = load(data, choices, text_column, label_column, split_column, None, surname)
     from nameclf.analysis.predictions import Predictions
     from nameclf.analysis.scores import score
     from nameclf.data.label_map import apply_label_map, propose_label_map, rows_to_score
@@ -50,13 +59,19 @@ def evaluate(
     model = chosen_model(model_file)
     scored = dataset if all_rows else rows_to_score(dataset)
     classes = model.labels
-    label_map = propose_label_map(scored.class_counts, classes, pairs(matches, "--map"))
+    label_map = propose_label_map(scored.class_counts, classes, pairs(matches, "--map"), codes)
     predictions = Predictions.of(model, apply_label_map(scored, label_map))
     scores = score(predictions)
     unknown = {label: rows for label, rows in scored.class_counts.items() if not label_map[label]}
     matched = {label: match for label, match in label_map.items() if match and match != label}
     if not as_json:
+        terminal.show_reading(dataset, taken)
         return terminal.show_evaluation(
             scores, predictions, len(scored) < len(dataset), matched, unknown
         )
-    return print_json(test=scores.to_json(), matched_labels=matched, unknown_labels=unknown)
+    return print_json(
+        test=scores.to_json(),
+        matched_labels=matched,
+        unknown_labels=unknown,
+        read=taken.to_json() | {"notes": dataset.notes},
+    )

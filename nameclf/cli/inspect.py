@@ -3,7 +3,9 @@
 from nameclf.cli import terminal
 from nameclf.cli.options import (
     Data,
+    Encoding,
     Header,
+    HeaderLine,
     Json,
     LabelColumn,
     Sheet,
@@ -11,8 +13,8 @@ from nameclf.cli.options import (
     Surname,
     TextColumn,
     WeightColumn,
-    load,
 )
+from nameclf.cli.reading import file_choices, load
 from nameclf.cli.terminal import print_json
 
 
@@ -24,23 +26,25 @@ def inspect(
     weight_column: WeightColumn = None,
     sheet: Sheet = None,
     header: Header = None,
+    header_line: HeaderLine = None,
+    encoding: Encoding = None,
     surname: Surname = None,
     as_json: Json = False,
 ) -> None:
     """Show what was read from a data set, and what is wrong with it."""
-    dataset = load(
-        data, text_column, label_column, split_column, weight_column, sheet, header, surname
+    choices = file_choices(sheet, header, header_line, encoding)
+    dataset, taken = load(
+        data, choices, text_column, label_column, split_column, weight_column, surname
     )
     from nameclf.data.audit import audit
 
     found = audit(dataset)
     if not as_json:
-        return terminal.show_inspection(dataset, found)
+        return terminal.show_inspection(dataset, taken, found)
     return print_json(
         rows=len(dataset),
         classes=dataset.class_counts,
-        text_column=dataset.text_column,
-        label_column=dataset.label_column,
+        **taken.to_json(),
         skipped=len(dataset.skipped),
         skipped_rows=dataset.skipped.to_dict("records"),
         notes=dataset.notes,

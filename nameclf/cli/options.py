@@ -1,6 +1,5 @@
 """The options that several commands share, and what they stand for."""
 
-import glob
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,9 +8,9 @@ from typer import Argument, Option
 
 from nameclf.cli import terminal
 from nameclf.errors import NameclfError
+from nameclf.wording import listed
 
 if TYPE_CHECKING:
-    from nameclf.data import Dataset
     from nameclf.model.blend import Model
 
 _COLUMN = "a header, or a position from 1"
@@ -33,6 +32,12 @@ Sheet = Annotated[
 Header = Annotated[
     bool | None, Option("--header/--no-header", description="Whether the file has a header.")
 ]
+HeaderLine = Annotated[
+    int | None, Option(ge=1, description="The header's line, from 1. Lines above it are skipped.")
+]
+Encoding = Annotated[
+    str | None, Option(description="A text file's encoding, such as utf-8 or cp1252.")
+]
 Surname = Annotated[
     str | None,
     Option(
@@ -43,40 +48,6 @@ ModelFile = Annotated[
     Path | None, Option(description="A saved model. Without it, the built-in one answers.")
 ]
 Json = Annotated[bool, Option("--json", description="Print one JSON object.")]
-
-
-def load(
-    data: list[str],
-    text: TextColumn,
-    label: LabelColumn,
-    split: SplitColumn,
-    weight: WeightColumn,
-    sheet: Sheet,
-    header: Header,
-    surname: Surname,
-) -> Dataset:
-    from nameclf.data import load_dataset
-
-    paths = expanded(data)
-    return load_dataset(
-        paths[0] if len(paths) == 1 else [Path(path) for path in paths],
-        text_column=text,
-        label_column=label,
-        split_column=False if split == "none" else split,
-        weight_column=weight,
-        sheet=sheet,
-        header=header,
-        surname=surname,
-    )
-
-
-def expanded(paths: list[str]) -> list[str]:
-    """Windows leaves wildcards to the program. Only paths have them: a name may hold a question mark."""
-    return [
-        match
-        for path in paths
-        for match in (not os.path.lexists(path) and sorted(glob.glob(path))) or [path]  # noqa: PTH207
-    ]
 
 
 def chosen_model(model_file: Path | None) -> Model:
@@ -91,13 +62,23 @@ def chosen_model(model_file: Path | None) -> Model:
 
 def pairs(given: list[str] | None, option: str) -> dict[str, str]:
     if lone := [pair for pair in given or () if "=" not in pair]:
-        raise NameclfError(f"{option} takes two things joined by =, not {lone[0]!r}.")
+        raise NameclfError(f"{option} takes two things joined by =, not {listed(lone[:1])}.")
     return dict(pair.split("=", 1) for pair in given or ())
 
 
 def check_destination(out: Path, inputs: list[str]) -> None:
-    """Before training, so that a slip of the keyboard costs neither the wait nor the data."""
+    """Before the work, so that a slip of the keyboard costs neither the wait nor the data."""
     if out.is_dir() or not out.parent.is_dir():
         raise NameclfError(f"--out must be a file in a folder that exists, not {out}.")
-    if out.resolve() in [Path(path).resolve() for path in inputs]:
+    if any(_holds(given, out) for given in inputs):
         raise NameclfError(f"--out would overwrite the input {out}.")
+
+
+def _holds(given: str, out: Path) -> bool:
+    """Whether an input is `out` under any name, or a folder in which `out` is a file to read."""
+    try:
+        source = os.fstat(0) if given == "-" else Path(given).expanduser().stat()
+        places = [out, *(out.resolve().parents if out.suffix != ".nameclf" else ())]
+        return any(os.path.samestat(source, place.stat()) for place in places)
+    except OSError, RuntimeError:  # what isn't there can't be overwritten
+        return False

@@ -1,13 +1,32 @@
 """`nameclf predict`"""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from nameclf.cli.options import Header, ModelFile, Sheet, Surname, TextColumn, chosen_model
+from nameclf.cli import terminal
+from nameclf.cli.options import (
+    Encoding,
+    Header,
+    HeaderLine,
+    ModelFile,
+    Sheet,
+    Surname,
+    TextColumn,
+    check_destination,
+    chosen_model,
+)
+from nameclf.cli.reading import Taken, file_choices
 from nameclf.errors import NameclfError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from nameclf.data import Source
+    from nameclf.data.read.rows.names import Batch
 
 
 def predict(
@@ -17,37 +36,83 @@ def predict(
     ] = None,
     model_file: ModelFile = None,
     top: Annotated[int, Option(ge=1, description="How many guesses to give.")] = 3,
+    out: Annotated[
+        Path | None, Option(description="Write a .csv or .xlsx file, not standard output.")
+    ] = None,
     text_column: TextColumn = None,
     sheet: Sheet = None,
     header: Header = None,
+    header_line: HeaderLine = None,
+    encoding: Encoding = None,
     surname: Surname = None,
     one_per_line: Annotated[
         bool, Option("--one-per-line", description="Don't split lines into columns.")
     ] = False,
 ) -> None:
-    """Write ranked predictions as CSV: a row for every input row, in order."""
+    """Write ranked predictions as CSV or xlsx: a row for every input row, in order."""
     if bool(names) == bool(file):
         raise NameclfError("Give either names, or a file of them with --input.")
-    import pandas as pd
-
-    from nameclf.data import Source, Upload, read_names, to_csv
+    if out:
+        check_destination(out, [str(path) for path in (file, model_file) if path])
+        if out.suffix.lower() not in (".csv", ".xlsx"):
+            raise NameclfError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
+    from nameclf.data.loading import name_batches
     from nameclf.model.ranking import beside, rank_many
 
-    source: Source = file or pd.DataFrame({"name": names})
+    choices = file_choices(sheet, header, header_line, encoding, one_per_line)
+    batches = name_batches(_source(names, file), choices, text_column, surname)
+    remarks: list[str] = []
+
+    def answers() -> Iterator[pd.DataFrame]:
+        model, repaired = None, False
+        for batch in batches:
+            if model is None:
+                model = chosen_model(model_file)  # after the file has proved readable
+                remarks.extend(_decisions(batch))
+            remarks.extend(() if repaired else batch.repairs)  # one example is enough
+            repaired = repaired or bool(batch.repairs)
+            yield beside(batch.inputs, rank_many(model, batch.texts, top))
+
+    _write(answers(), out)
+    if remarks:  # at the end, so that a mistake on the way is the only line
+        terminal.complain(" ".join(remarks))
+
+
+def _source(names: list[str] | None, file: Path | None) -> Source:
+    import pandas as pd
+
+    from nameclf.data import Upload
+
     if file == Path("-"):
-        source = Upload("standard input", sys.stdin.buffer.read())
-    batches = read_names(
-        source,
-        text_column=text_column,
-        sheet=sheet,
-        header=header,
-        surname=surname,
-        one_per_line=one_per_line,
-    )
-    model = None
-    for number, (inputs, texts) in enumerate(batches):
-        model = model or chosen_model(model_file)  # after the file has proved readable
-        sys.stdout.buffer.write(
-            to_csv(beside(inputs, rank_many(model, texts, top)), header=not number)
-        )
-    sys.stdout.buffer.flush()
+        return Upload("standard input", sys.stdin.buffer.read() if sys.stdin else b"")
+    return file or pd.DataFrame({"name": pd.Series(names, dtype=object)})
+
+
+def _decisions(batch: Batch) -> list[str]:
+    """Nothing for a plain list in Unicode, where there was nothing to decide."""
+    table = batch.table
+    is_unicode = (table.encoding or "utf").startswith("utf")
+    if len(table.columns) == 1 and not table.header_line and not table.sheet and is_unicode:
+        return []
+    return [str(Taken.of(table, batch.column))]
+
+
+def _write(answers: Iterable[pd.DataFrame], out: Path | None) -> None:
+    import pandas as pd
+
+    from nameclf.data import limits, to_csv, to_xlsx
+    from nameclf.home import write_atomically
+
+    if out and out.suffix.lower() == ".xlsx":
+        parts = []
+        for part in answers:
+            parts.append(part)
+            limits.XLSX_ROWS.check(sum(map(len, parts)), "The table")
+        write_atomically(out, to_xlsx(pd.concat(parts, ignore_index=True)))
+        return
+    pieces = (to_csv(part, header=not number) for number, part in enumerate(answers))
+    if out:
+        write_atomically(out, b"".join(pieces))
+    else:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()

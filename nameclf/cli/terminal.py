@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,9 +12,12 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
+from nameclf.wording import counted
+
 if TYPE_CHECKING:
     from nameclf.analysis.predictions import Predictions
     from nameclf.analysis.scores import Scores
+    from nameclf.cli.reading import Taken
     from nameclf.data import Dataset
     from nameclf.data.audit import Audit
     from nameclf.workspace.runs import Result
@@ -46,7 +49,9 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[object]], text_column
 
 
 def complain(message: str) -> None:
-    print(f"nameclf: {_plain(message)}", file=sys.stderr)
+    if sys.stderr:  # or print would fall back on standard output, among the results
+        with suppress(OSError):
+            print(f"nameclf: {_plain(message)}", file=sys.stderr)
 
 
 @contextmanager
@@ -74,11 +79,18 @@ def show_skipped(data: Dataset) -> None:
         )
 
 
-def show_inspection(data: Dataset, audit: Audit) -> None:
-    _say(f"{data.name}: {len(data):,} rows, {len(data.class_counts):,} classes", "bold")
-    _say(f"Text: {data.text_column}. Label: {data.label_column}.")
+def show_reading(data: Dataset, taken: Taken) -> None:
+    _say(
+        f"{data.name}: {counted(len(data), 'row')}, {counted(len(data.class_counts), 'class')}",
+        "bold",
+    )
+    _say(str(taken))
     for note in data.notes:
         _say(note)
+
+
+def show_inspection(data: Dataset, taken: Taken, audit: Audit) -> None:
+    show_reading(data, taken)
     profile = audit.profile
     lengths = data.rows["text"].str.len()
     _say(
@@ -114,7 +126,7 @@ def show_training(name: str, result: Result, out: Path | None) -> None:
     for note in result.notes:
         _say(note)
     if result.scores:
-        _say(f"Scores on {result.scores.rows:,} test rows:")
+        _say(f"Scores on {counted(result.scores.rows, 'test row')}:")
         _show_scores(result.scores)
     else:
         _say("There are no test rows to score it on.")
@@ -135,7 +147,7 @@ def show_evaluation(
 ) -> None:
     from nameclf.analysis.scores import per_class
 
-    _say(f"Scores on {scores.rows:,} {'test rows' if test_only else 'rows'}", "bold")
+    _say(f"Scores on {counted(scores.rows, 'test row' if test_only else 'row')}", "bold")
     if seen := scores.rows - scores.unseen_rows:
         _say(f"The model was trained on {seen:,} of them.")
     if matched:

@@ -8,7 +8,9 @@ from typer import Option
 from nameclf.cli import terminal
 from nameclf.cli.options import (
     Data,
+    Encoding,
     Header,
+    HeaderLine,
     Json,
     LabelColumn,
     Sheet,
@@ -17,10 +19,9 @@ from nameclf.cli.options import (
     TextColumn,
     WeightColumn,
     check_destination,
-    expanded,
-    load,
     pairs,
 )
+from nameclf.cli.reading import expanded, file_choices, load
 from nameclf.cli.terminal import print_json
 from nameclf.errors import NameclfError
 
@@ -47,6 +48,8 @@ def train(
     weight_column: WeightColumn = None,
     sheet: Sheet = None,
     header: Header = None,
+    header_line: HeaderLine = None,
+    encoding: Encoding = None,
     surname: Surname = None,
     as_json: Json = False,
 ) -> None:
@@ -62,9 +65,12 @@ def train(
         settings["vectors"] = str(vectors.absolute())
     if out:
         check_destination(out, [*expanded(data), str(vectors)])
-    dataset = load(
-        data, text_column, label_column, split_column, weight_column, sheet, header, surname
+    choices = file_choices(sheet, header, header_line, encoding)
+    dataset, taken = load(
+        data, choices, text_column, label_column, split_column, weight_column, surname
     )
+    if not as_json:
+        terminal.show_reading(dataset, taken)
     terminal.show_skipped(dataset)
     from nameclf.model import modelfile
     from nameclf.workspace.execution import execute
@@ -89,4 +95,5 @@ def train(
         seconds=result.seconds,
         test=result.scores and result.scores.to_json(),
         notes=result.notes,
+        read=taken.to_json() | {"notes": dataset.notes},
     )

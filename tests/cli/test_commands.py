@@ -1,41 +1,14 @@
-import csv
-import io
 import json
 import os
 import socket
-import sys
 
 import pytest
 
-from nameclf import Classifier, cli
+from nameclf import Classifier
 from nameclf.workspace.store import Workspace
+from tests.cli.conftest import rows
 from tests.data.read.test_cases import CHOICES
 from tests.helpers import command
-
-
-@pytest.fixture
-def run(monkeypatch, capfd):
-    """The command's own entry point, without the wait for a new process to import torch."""
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["nameclf", *map(str, arguments)])
-        with pytest.raises(SystemExit) as end:
-            cli.main()
-        out, err = capfd.readouterr()
-        assert (end.value.code or 0) == status, err
-        return err if status else out
-
-    return run
-
-
-@pytest.fixture
-def model_file(toy_mlp, tmp_path):
-    toy_mlp.save(tmp_path / "m.nameclf")
-    return tmp_path / "m.nameclf"
-
-
-def rows(output):
-    return list(csv.DictReader(io.StringIO(output)))
 
 
 def test_train_then_evaluate_agree_and_the_app_has_the_run(run, book, shared, tmp_path):
@@ -177,6 +150,10 @@ def test_every_reference_case(run, shared, model_file, subtests):
         ("train {toy} --out {toy}", "would overwrite"),
         ("train {toy} --out nowhere/m.nameclf", "folder that exists"),
         ("evaluate {toy} --model-file {toy}", "not a nameclf model"),
+        ("inspect {toy} --no-header --header-line 2", "not both"),
+        ("inspect {toy} --encoding klingon", "no encoding"),
+        ("inspect {tie}", "Use --label-column."),
+        ("inspect sentences --sheet 2", "built-in"),
         ("predict", "Give either"),
         ("predict Weber --top 0", "--top"),
         ("app --address 127.0.0.1", "--share"),
