@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from nameclf.data.builtin.places import Place, are_places, language_of, place_of
+from nameclf.data.builtin.places import MOSTLY, Place, language_of, place_of
 from nameclf.data.dataset import Dataset
 from nameclf.data.read.table import ChoiceNeeded
 from nameclf.errors import DataError, SettingError
@@ -42,20 +42,23 @@ def propose_label_map(
         for label, name in (chosen or {}).items()
     }
     label_kinds, class_kinds = _fitting_codes(labels), _fitting_codes(classes)
+    if sum(language_of(name) is not None for name in classes) <= MOSTLY * len(classes):
+        class_kinds = ["countries"]  # a class such as "no" is a language's code by chance
 
     def matches(kind: str) -> LabelMap:
-        own = _meanings(labels, codes or (kind if kind in label_kinds else label_kinds[0]))
-        theirs = _meanings(classes, kind if kind in class_kinds else class_kinds[0])
-        named = {label_key(meaning): name for name, meaning in theirs.items() if meaning}
-        places = {name: place for name, meaning in theirs.items() if (place := place_of(meaning))}
-        if not are_places(list(theirs.values())):
+        label_kind = codes or (kind if kind in label_kinds else label_kinds[0])
+        class_kind = kind if kind in class_kinds else class_kinds[0]
+        meanings = {name: _meaning(name, class_kind) for name in classes}
+        named = {label_key(word): name for name, (word, _) in meanings.items()}
+        places = {name: place for name, (_, place) in meanings.items() if place}
+        if len(places) <= MOSTLY * len(classes):
             places = {}
-        return {
-            label: spelled.get(label_key(label))
-            or named.get(label_key(meaning))
-            or _by_place(meaning, places)
-            for label, meaning in own.items()
-        }
+        found: LabelMap = {}
+        for label in labels:
+            word, place = _meaning(label, label_kind)
+            by_name = spelled.get(label_key(label)) or named.get(label_key(word))
+            found[label] = by_name or _by_place(place, places)
+        return found
 
     first, *others = map(matches, [codes] if codes else CODES)
     if doubtful := [label for other in others for label in first if first[label] != other[label]]:
@@ -64,28 +67,25 @@ def propose_label_map(
     return first
 
 
-def _is_country_code(label: str) -> bool:
-    return len(label.strip()) <= 3 and place_of(label) is not None
-
-
 def _fitting_codes(labels: Collection[str]) -> list[str]:
-    """The kinds of code that explain the most labels."""
-    languages = sum(language_of(label) is not None for label in labels)
-    counts = dict(zip(CODES, (languages, sum(map(_is_country_code, labels))), strict=True))
+    """The kinds of code that explain the most labels. "France" speaks for countries too."""
+    counts = {
+        "languages": sum(language_of(label) is not None for label in labels),
+        "countries": sum(place.is_country for label in labels if (place := place_of(label))),
+    }
     return [kind for kind, count in counts.items() if count == max(counts.values())]
 
 
-def _meanings(labels: Collection[str], kind: str) -> dict[str, str]:
-    """Each label in a form that `place_of` reads rightly; blank for a code of the other kind."""
-    if kind == "countries":
-        return {label: label for label in labels}
-    return {
-        label: language_of(label) or ("" if _is_country_code(label) else label) for label in labels
-    }
+def _meaning(label: str, kind: str) -> tuple[str, Place | None]:
+    """A label's name and its place, where codes are of this kind."""
+    if kind == "languages" and (language := language_of(label)):
+        return language.name, place_of(language.origin or language.name)
+    is_other_code = kind == "languages" and len(label.strip()) <= 3
+    return label, None if is_other_code else place_of(label)
 
 
-def _by_place(label: str, classes: Mapping[str, Place]) -> str | None:
-    if (place := place_of(label)) is None:
+def _by_place(place: Place | None, classes: Mapping[str, Place]) -> str | None:
+    if place is None:
         return None
     same = [name for name, other in classes.items() if other == place]
     alike = [

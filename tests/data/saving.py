@@ -99,6 +99,9 @@ FORMATS = {
     "xls": old_workbook,
     "ods": open_document,
     "parquet": lambda rows: Upload("a.parquet", frame(rows).to_parquet()),
+    "delta parquet": lambda rows: parquet(
+        pyarrow.table(frame(rows)), use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"
+    ),
     "frame": frame,
     "records": lambda rows: pasted(frame(rows).to_json(orient="records"), "a.json"),
     "json lines": lambda rows: pasted(frame(rows).to_json(orient="records", lines=True), "a.jsonl"),

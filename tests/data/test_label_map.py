@@ -38,3 +38,6 @@ def test_codes_that_fit_both_ways_are_asked_about():
 def test_a_models_own_codes_are_read_the_same_way():
     assert matches("Swedish Spanish Arabic", ["sv", "en", "ar"]) == ["sv", None, "ar"]
     assert matches("ar sv", ["sv", "ar"]) == ["ar", "sv"]
+    assert matches("hi ur en", ["Hindi", "Urdu", "English"]) == ["Hindi", "Urdu", "English"]
+    assert matches("Norwegian", ["no", "yes"]) == [None]
+    assert matches("UK France", ["British", "Ukrainian", "French"]) == ["British", "French"]

@@ -8,6 +8,7 @@ import pycountry
 
 from nameclf.data.place_names import asset_rows, place_named
 
+MOSTLY = 2 / 3  # of a set of labels
 _LANGUAGE_CODES = ("alpha_2", "alpha_3", "bibliographic")
 
 
@@ -18,6 +19,12 @@ class Place:
     region: str | None = None
     millions: float = 0  # of people, roughly, for an origin
     is_country: bool = False
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    origin: str | None
 
 
 @cache
@@ -44,28 +51,28 @@ def place_of(label: str) -> Place | None:
 
 
 @cache
-def _languages() -> dict[str, str]:
+def _languages() -> dict[str, Language]:
     origin_of = {
         code: row["origin"]
         for row in asset_rows("origins.csv")
         for code in row["languages"].split()
     }
-    names = {}
+    languages: dict[str, Language] = {}
     # Nearly any three letters are some language's code, so only the major languages count.
     for language in map(dict, pycountry.languages):
         codes = [language[field] for field in _LANGUAGE_CODES if field in language]
         origin = next((origin_of[code] for code in codes if code in origin_of), None)
         if origin or "alpha_2" in language:
-            names |= dict.fromkeys(codes, origin or language["name"].partition(" (")[0])
-    return names
+            languages |= dict.fromkeys(codes, Language(language["name"].partition(" (")[0], origin))
+    return languages
 
 
-def language_of(code: str) -> str | None:
-    """The origin, or else the language, that a code such as "sv", "swe" or "sv-FI" stands for."""
+def language_of(code: str) -> Language | None:
+    """The language that a code such as "sv", "swe" or "sv-FI" stands for."""
     tag = re.fullmatch(r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))*", code.strip().lower())
     return _languages().get(tag[1]) if tag else None
 
 
 def are_places(labels: list[str]) -> bool:
     """A label such as "no" or "can" may be a country's code by chance, but not most of them."""
-    return sum(place_of(label) is not None for label in labels) > 2 / 3 * len(labels)
+    return sum(place_of(label) is not None for label in labels) > MOSTLY * len(labels)

@@ -103,6 +103,12 @@ def test_numbers_in_typed_cells_read_as_they_are_shown():
         assert dataset.extras["id"].tolist() == ["12345678901", "", "7"]
 
 
+def test_a_table_away_from_the_sheets_corner_keeps_its_lines():
+    rows = [(None, None, *row) for row in [("name", "label"), *PEOPLE]]
+    table = read_table(workbook(a=[(), (), *rows]))
+    assert (table.header_line, table.columns, table.lines[0]) == (3, ["name", "label"], 4)
+
+
 def test_a_workbook_with_several_sheets_asks_which():
     book = workbook(
         about=[("Read me",)], empty=[], people=[("Title",), (), ("name", "label"), *PEOPLE]

@@ -62,14 +62,16 @@ def test_a_last_row_of_data_is_not_taken_for_a_footer(last):
 
 
 def test_a_column_of_splits_gives_an_unfamiliar_header_away():
-    rows = [(*pair, split) for split in ("Train", "Test") for pair in PEOPLE]
-    assert pairs(delimited(rows, header=("Who", "Whence", "Pile"))) == PEOPLE * 2
-    assert pairs(delimited(rows, header=None)) == PEOPLE * 2
+    teams = [(name, f"Team {label}") for name, label in PEOPLE]  # no places to give it away
+    rows = [(*pair, split) for split in ("Train", "Test") for pair in teams]
+    assert pairs(delimited(rows, header=("Who", "Whence", "Pile"))) == teams * 2
+    assert pairs(delimited(rows, header=None)) == teams * 2
 
 
 def test_the_user_can_overrule_the_guess_about_the_header():
-    assert pairs("Who,Whence\n" + BODY, header=True) == PEOPLE
-    assert pairs("Who,Whence\n" + BODY, text_column="who") == PEOPLE
+    assert pairs("Who,Dutch\n" + BODY) == [("Who", "Dutch"), *PEOPLE]
+    assert pairs("Who,Dutch\n" + BODY, header=True) == PEOPLE
+    assert pairs("Who,Dutch\n" + BODY, text_column="who") == PEOPLE
     assert pairs(delimited(PEOPLE), header=False)[0] == ("surname", "origin")
 
 

@@ -7,9 +7,11 @@ import pyarrow as pa
 import pytest
 
 from nameclf.data import ChoiceNeeded, load_dataset, preview_names, read_table
+from nameclf.data.builtin import sentences
 from nameclf.data.read import files
 from nameclf.errors import DataError
 from tests.data.saving import FORMATS, PEOPLE, delimited, names, pairs, parquet, pasted, workbook
+from tests.helpers import made_up_names
 
 GIVEN = ["Ola", "Ines", "Piet", "Mei", "Ugo", "Sanna"]
 FAMILY = ["Schmidt", "Rossi", "Suzuki", "Kowalski", "Ivanov", "Dubois"]
@@ -131,7 +133,7 @@ def test_lines_above_a_given_header_do_not_decide_the_separator():
         ("csv", {"encoding": "hex"}, 'no encoding "hex"'),
         ("csv", {"encoding": "ascii"}, "Line 2 of data.csv is not ascii"),
         ("csv", {"encoding": "utf-32"}, "is not utf-32"),
-        ("parquet", {"header": 2}, "names its own columns"),
+        ("parquet", {"header": 2}, "no header line to choose"),
         ("xlsx", {"encoding": "utf-8"}, "no encoding to choose"),
     ],
 )
@@ -218,7 +220,8 @@ def test_a_built_in_set_refuses_the_options_for_files(option):
         load_dataset("sentences", **{option: "1"})
 
 
-def test_a_built_in_set_can_be_split_afresh():
-    own, afresh = load_dataset("sentences"), load_dataset("sentences", split_column=False)
-    assert afresh.rows.equals(own.split_afresh().rows)
-    assert "split afresh" in afresh.notes[-1]
+def test_a_built_in_set_can_be_split_afresh(monkeypatch):
+    own = load_dataset(made_up_names().assign(split="train"))
+    monkeypatch.setattr(sentences, "sentences", lambda: own)
+    assert len(load_dataset("sentences").split("test")) == 0
+    assert len(load_dataset("sentences", split_column=False).split("test")) > 50

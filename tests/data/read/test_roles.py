@@ -52,6 +52,12 @@ def test_spellings_of_a_label_take_the_commonest():
     assert dataset.class_counts == {"türk dili": 5}
 
 
+def test_a_stray_mark_after_a_label_makes_no_class():
+    labels = ["Irish", "Irish.", "Irish,", "U.S.", "C", "C++", "."]
+    dataset = load_dataset(pasted(delimited([("Kaya", label) for label in labels])))
+    assert dataset.labels == ["Irish"] * 3 + labels[3:]
+
+
 def with_splits(values, **choices):
     rows = [(*row, values[place % len(values)]) for place, row in enumerate(MANY)]
     return load_dataset(pasted(delimited(rows, ("name", "label", "split"))), **choices)

@@ -41,7 +41,7 @@ def named_cells(frame: pd.DataFrame, name: str, lines: Sequence[int] | None = No
     """A block of a grid whose format names its columns."""
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    limits.check_shape(*frame.shape, name)
+    limits.check_shape(len(frame), len(frame.columns), name)
     named = not isinstance(frame.columns, pd.RangeIndex)
     with unicode_checked(name):
         columns = [

@@ -30,5 +30,5 @@ def check_json_size(text: Text) -> None:
         opened += np.bincount(depths[opens].clip(0), minlength=len(opened))
         commas += np.bincount(depths[marks == ord(",")].clip(0), minlength=len(opened))
         # JSON Lines has a row per outermost value; otherwise the rows are some list's items.
-        limits.ROWS.check(max(opened[1], (commas / opened.clip(1)).max()), text.name)
-        limits.CELLS.check(commas.sum(), text.name)
+        limits.ROWS.check(int(max(opened[1], (commas / opened.clip(1)).max())), text.name)
+        limits.CELLS.check(int(commas.sum()), text.name)

@@ -12,7 +12,7 @@ from pyarrow.parquet import ParquetFile
 
 from nameclf.data import limits
 from nameclf.data.read.cells.frames import named_cells
-from nameclf.data.read.files import File, damage_reported
+from nameclf.data.read.files import File, damage_reported, damaged
 from nameclf.data.read.grid import Grid
 
 
@@ -33,6 +33,8 @@ def _blocks(file: File) -> Iterator[pd.DataFrame]:
                 frame[column] = [_named(value, classes[column]) for value in frame[column]]
             yield named_cells(frame, file.name, range(line, line + len(frame)))
             line += len(frame)
+        if line - 1 != parquet.metadata.num_rows:
+            raise damaged(file.name)
 
 
 def _class_names(schema: pa.Schema) -> dict[str, dict[int, str]]:
@@ -54,18 +56,23 @@ def _named(value: Any, names: dict[int, str]) -> Any:
 
 def _check_size(stream: IO[bytes], name: str) -> None:
     """A text that repeats is stored once, so the size that the file declares is not enough."""
-    about = ParquetFile(stream).metadata
+    # Arrow ends the whole process if it is asked about a damaged column chunk, so it never is.
+    parquet = ParquetFile(stream)
+    about = parquet.metadata
     limits.COLUMNS.check(about.num_columns, name)
-    groups = [about.row_group(group) for group in range(about.num_row_groups)]
-    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
-    declared = sum(max(chunk.total_uncompressed_size, 4 * chunk.num_values) for chunk in chunks)
-    limits.check_unpacked(declared, name)
-    texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
-    # These can't be read as a dictionary, so they are measured a few rows at a time.
-    deltas = {c.path_in_schema for c in texts if any("DELTA" in each for each in c.encodings)}
-    coded = {chunk.path_in_schema for chunk in texts} - deltas
-    parquet, size = ParquetFile(stream, read_dictionary=list(coded)), 0
-    for batch in parquet.iter_batches(256 if deltas else 2**16):
+    groups = map(about.row_group, range(about.num_row_groups))
+    limits.check_unpacked(sum(group.total_byte_size for group in groups), name)
+    columns = map(parquet.schema.column, range(about.num_columns))
+    texts = [column.path for column in columns if column.physical_type == "BYTE_ARRAY"]
+    try:
+        _measure(ParquetFile(stream, read_dictionary=texts).iter_batches(), name)
+    except OSError, NotImplementedError:  # texts stored as differences have no dictionary
+        _measure(parquet.iter_batches(256), name)
+
+
+def _measure(batches: Iterator[pa.RecordBatch], name: str) -> None:
+    size = 0
+    for batch in batches:
         size += sum(map(_decoded_size, batch.columns))
         limits.check_unpacked(size, name)
 

@@ -26,15 +26,17 @@ def is_lopsided(book: File) -> bool:
             _check_open_document(part, book.name)
             continue
         height = width = count = since = 0
+        end = b""  # of the last piece, where a reference may have been cut in two
         for piece in _pieces(part, book.name):
             if part.name.lower() == "sharedstrings.xml":
                 first, *rest = map(len, piece.split(b"si>"))
                 longest = max(longest, since + first, *rest)
                 since = rest[-1] if rest else since + first
-            elif found := _REFERENCE.findall(piece):
+            elif found := _REFERENCE.findall(end + piece):
                 count += len(found)
                 height = max(height, *map(int, {row for _, row in found}))
                 width = max(width, *map(_column_number, {column for column, _ in found}))
+            end = piece[-16:]
         cells += count
         sparse |= _is_sparse(height * width, count)
     return sparse or cells * longest > limits.UNPACKED.most * limits.MEGABYTE

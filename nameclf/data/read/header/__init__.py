@@ -20,7 +20,7 @@ from nameclf.wording import listed
 def find_table(grid: Grid, header: Header) -> Iterator[Table]:
     """A part of the table for each block of the grid."""
     if grid.named and line_of(header):
-        raise DataError(f"{grid.name} names its own columns, so it has no header line to choose.")
+        raise DataError(f"{grid.name} has no header line to choose: its format names the columns.")
     for part in _under_own_headers(grid) if grid.named else _laid_out(grid, header):
         yield replace(
             part,

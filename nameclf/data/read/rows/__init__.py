@@ -72,7 +72,9 @@ def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
     rows, extras = rows[usable].reset_index(drop=True), extras[usable].reset_index(drop=True)
     rows["label"], respelled = _unify_labels(rows["label"], f"Column {listed([label])}")
     if respelled:
-        notes.append(f"Merged labels that differ only in case or spacing: {listed(respelled)}.")
+        notes.append(
+            f"Merged labels that differ only in case, spacing or a closing mark: {listed(respelled)}."
+        )
     dataset = Dataset(table.name, rows, extras, skipped, text, label, "file" if split else "made")
     return _with_splits(dataset, notes)
 
@@ -98,7 +100,7 @@ def _unify_labels(labels: pd.Series, subject: str) -> tuple[pd.Series, list[str]
     counts = np.bincount(codes)
     variants: dict[str, list[int]] = {}
     for code, spelling in enumerate(spellings):
-        variants.setdefault(label_key(spelling), []).append(code)
+        variants.setdefault(label_key(spelling).rstrip(".,;") or spelling, []).append(code)
         limits.CLASSES.check(len(variants), f"{subject}, taken as the label,")
     forms, respelled = spellings.tolist(), []
     for group in variants.values():
