@@ -1,18 +1,16 @@
 """`nameclf train`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from nameclf.cli import terminal
-from nameclf.errors import NameclfError
-
-if TYPE_CHECKING:
-    pass
 from nameclf.cli.options import (
     Data,
+    Encoding,
     Header,
+    HeaderLine,
     Json,
     LabelColumn,
     Sheet,
@@ -21,11 +19,11 @@ from nameclf.cli.options import (
     TextColumn,
     WeightColumn,
     check_destination,
-    expanded,
-    load,
     pairs,
 )
+from nameclf.cli.reading import expanded, file_choices, load
 from nameclf.cli.terminal import print_json
+from nameclf.errors import NameclfError
 
 
 def train(
@@ -50,6 +48,8 @@ def train(
     weight_column: WeightColumn = None,
     sheet: Sheet = None,
     header: Header = None,
+    header_line: HeaderLine = None,
+    encoding: Encoding = None,
     surname: Surname = None,
     as_json: Json = False,
 ) -> None:
@@ -65,9 +65,12 @@ def train(
         settings["vectors"] = str(vectors.absolute())
     if out:
         check_destination(out, [*expanded(data), str(vectors)])
-    dataset = load(
-        data, text_column, label_column, split_column, weight_column, sheet, header, surname
+    choices = file_choices(sheet, header, header_line, encoding)
+    dataset, taken = load(
+        data, choices, text_column, label_column, split_column, weight_column, surname
     )
+    if not as_json:
+        terminal.show_reading(dataset, taken)
     terminal.show_skipped(dataset)
     from nameclf.model import modelfile
     from nameclf.workspace.execution import execute
@@ -92,4 +95,5 @@ def train(
         seconds=result.seconds,
         test=result.scores and result.scores.to_json(),
         notes=result.notes,
+        read=taken.to_json() | {"notes": dataset.notes},
     )

@@ -3,13 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from nameclf.data.builtin.places import Place, are_places, place_of
+from nameclf.data.builtin.places import MOSTLY, Place, language_of, place_of
 from nameclf.data.dataset import Dataset
-from nameclf.errors import DataError
+from nameclf.data.read.table import ChoiceNeeded
+from nameclf.errors import DataError, SettingError
 from nameclf.text.titles import label_key, pick
 from nameclf.wording import listed
 
 LabelMap = dict[str, str | None]  # None: the model has no such class
+
+CODES = ("languages", "countries")
 
 
 def rows_to_score(data: Dataset) -> Dataset:
@@ -19,22 +22,70 @@ def rows_to_score(data: Dataset) -> Dataset:
 
 
 def propose_label_map(
-    labels: Collection[str], classes: Sequence[str], chosen: Mapping[str, str] | None = None
+    labels: Collection[str],
+    classes: Sequence[str],
+    chosen: Mapping[str, str] | None = None,
+    codes: str | None = None,
 ) -> LabelMap:
-    """As `chosen`, then by spelling, then by place: "DE" is "German". A toss-up is left open."""
+    """As `chosen`, then by spelling, then by place: "DE" is "German". A toss-up is left open.
+
+    `codes` says whether codes such as "sv" are of "languages" or of "countries". Without it the
+    whole column decides, and ChoiceNeeded is raised where both fit and give different matches.
+    """
+    if codes not in (None, *CODES):
+        raise SettingError(
+            f'Codes are of "languages" or of "countries", not {listed([str(codes)])}.'
+        )
     spelled = {label_key(name): name for name in classes}
     spelled |= {
         label_key(pick(list(labels), label, "label")): pick(classes, name, "class")
         for label, name in (chosen or {}).items()
     }
-    places = {name: place for name in classes if (place := place_of(name))}
-    if not are_places(list(classes)):
-        places = {}
-    return {label: spelled.get(label_key(label)) or _by_place(label, places) for label in labels}
+    label_kinds, class_kinds = _fitting_codes(labels), _fitting_codes(classes)
+    if sum(language_of(name) is not None for name in classes) <= MOSTLY * len(classes):
+        class_kinds = ["countries"]  # a class such as "no" is a language's code by chance
+
+    def matches(kind: str) -> LabelMap:
+        label_kind = codes or (kind if kind in label_kinds else label_kinds[0])
+        class_kind = kind if kind in class_kinds else class_kinds[0]
+        meanings = {name: _meaning(name, class_kind) for name in classes}
+        named = {label_key(word): name for name, (word, _) in meanings.items()}
+        places = {name: place for name, (_, place) in meanings.items() if place}
+        if len(places) <= MOSTLY * len(classes):
+            places = {}
+        found: LabelMap = {}
+        for label in labels:
+            word, place = _meaning(label, label_kind)
+            by_name = spelled.get(label_key(label)) or named.get(label_key(word))
+            found[label] = by_name or _by_place(place, places)
+        return found
+
+    first, *others = map(matches, [codes] if codes else CODES)
+    if doubtful := [label for other in others for label in first if first[label] != other[label]]:
+        advice = f"The match for {listed(doubtful, 4)} depends on it."
+        raise ChoiceNeeded("codes", CODES, advice)
+    return first
 
 
-def _by_place(label: str, classes: Mapping[str, Place]) -> str | None:
-    if (place := place_of(label)) is None:
+def _fitting_codes(labels: Collection[str]) -> list[str]:
+    """The kinds of code that explain the most labels. "France" speaks for countries too."""
+    counts = {
+        "languages": sum(language_of(label) is not None for label in labels),
+        "countries": sum(place.is_country for label in labels if (place := place_of(label))),
+    }
+    return [kind for kind, count in counts.items() if count == max(counts.values())]
+
+
+def _meaning(label: str, kind: str) -> tuple[str, Place | None]:
+    """A label's name and its place, where codes are of this kind."""
+    if kind == "languages" and (language := language_of(label)):
+        return language.name, place_of(language.origin or language.name)
+    is_other_code = kind == "languages" and len(label.strip()) <= 3
+    return label, None if is_other_code else place_of(label)
+
+
+def _by_place(place: Place | None, classes: Mapping[str, Place]) -> str | None:
+    if place is None:
         return None
     same = [name for name, other in classes.items() if other == place]
     alike = [

@@ -8,6 +8,7 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow.parquet
 import xlwt
 
 from nameclf.data import Upload, load_dataset, read_names
@@ -61,6 +62,12 @@ def workbook(**sheets):
     return Upload("data.xlsx", content.getvalue())
 
 
+def parquet(table, **options):
+    content = io.BytesIO()
+    pyarrow.parquet.write_table(table, content, **options)
+    return Upload("a.parquet", content.getvalue())
+
+
 def old_workbook(rows):
     book, content = xlwt.Workbook(), io.BytesIO()
     sheet = book.add_sheet("people")
@@ -92,6 +99,9 @@ FORMATS = {
     "xls": old_workbook,
     "ods": open_document,
     "parquet": lambda rows: Upload("a.parquet", frame(rows).to_parquet()),
+    "delta parquet": lambda rows: parquet(
+        pyarrow.table(frame(rows)), use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"
+    ),
     "frame": frame,
     "records": lambda rows: pasted(frame(rows).to_json(orient="records"), "a.json"),
     "json lines": lambda rows: pasted(frame(rows).to_json(orient="records", lines=True), "a.jsonl"),

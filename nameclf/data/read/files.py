@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -11,12 +12,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import chardet
-
 from nameclf.data import limits
-from nameclf.errors import DataError
+from nameclf.errors import DataError, NameclfError
 
 BLOCK = 2**21  # characters read at a time
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 
 
 @dataclass(frozen=True)
@@ -42,19 +42,29 @@ class File:
         return self.path.suffix.lower()
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self, name: str | None = None) -> Iterator[IO[bytes]]:
+        """`name` is what a message calls the file, if not its own."""
+        name = name or self.name
         try:
             with self.opener() as stream:
                 yield stream
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
-            raise damaged(self.name) from error
-        except (OSError, NotImplementedError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise DataError(f"Could not read {self.name}: {cause}.") from error
+        except (
+            EOFError,
+            zlib.error,
+            lzma.LZMAError,
+            gzip.BadGzipFile,
+            zipfile.BadZipFile,
+        ) as error:
+            raise damaged(name) from error
+        except OSError as error:
+            raise DataError(f"Could not read {name}: {error.strerror or error}.") from error
 
     def read(self, size: int = -1) -> bytes:
         with self.open() as stream:
             return stream.read(size)
+
+    def is_zip(self) -> bool:
+        return self.read(4) in ZIP_MAGIC
 
     def gunzipped(self) -> File:
         if self.read(2) != b"\x1f\x8b":
@@ -69,31 +79,63 @@ class File:
         with File(self.path, self.size, opener).open() as stream:
             # The size that a gzip file declares wraps round at 4 GB, so it has to be measured.
             size = stream.seek(limits.UNPACKED.most * limits.MEGABYTE + 1)
-        check_unpacked(size, self.name)
+        limits.check_unpacked(size, self.name)
         return File(path, size, opener)
 
     def members(self) -> list[File]:
         """The files in this zip archive."""
-        try:
+        with damage_reported(self.name):
             archive = zipfile.ZipFile(io.BytesIO(self.read()))
-        except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
-            raise damaged(self.name) from error
-        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        check_unpacked(sum(entry.file_size for entry in entries), self.name)
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+
+        def opened(entry: zipfile.ZipInfo) -> IO[bytes]:
+            with damage_reported(self.name, ", or is packed in a way that can't be read"):
+                return archive.open(entry)
+
+        limits.check_unpacked(sum(entry.file_size for entry in entries), self.name)
         if any(entry.flag_bits & 1 for entry in entries):
             raise DataError(f"{self.name} is protected by a password. Unpack it first.")
         return [
-            File(_entry_path(entry), entry.file_size, partial(archive.open, entry))
-            for entry in entries
+            File(_entry_path(entry), entry.file_size, partial(opened, entry)) for entry in entries
         ]
 
 
-def damaged(name: str) -> DataError:
-    return DataError(f"{name} is cut short or damaged. Save or download it again.")
+@dataclass(frozen=True)
+class Member:
+    """A file that holds rows, and what its name or folder says about them."""
+
+    file: File
+    split: str | None = None
+    is_label_file: bool = False
 
 
-def check_unpacked(size: int, name: str) -> None:
-    limits.UNPACKED.check(size / limits.MEGABYTE, name)
+@dataclass(frozen=True)
+class Selection:
+    """The files of a source that are read."""
+
+    name: str
+    members: list[Member]
+    left_out: list[str] = field(default_factory=list)
+    alone: bool = False  # the source is the one file itself, not a folder or an archive
+
+
+def damaged(name: str, or_else: str = "") -> DataError:
+    return DataError(f"{name} is cut short or damaged{or_else}. Save or download it again.")
+
+
+@contextmanager
+def damage_reported(name: str, or_else: str = "") -> Iterator[None]:
+    """For calls into the parser of a binary format, which may raise anything on damaged bytes."""
+    try:
+        yield
+    except NameclfError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit:
+        raise
+    except BaseException as error:  # a panic in Rust is not an Exception
+        raise damaged(name, or_else) from error
+
+
+def not_a_table(name: str) -> DataError:
+    return DataError(f"{name} is a document or a web page, not a table. Save it as CSV.")
 
 
 def _entry_path(entry: zipfile.ZipInfo) -> PurePosixPath:
@@ -127,55 +169,3 @@ def from_path(path: Path, folder: Path | None = None) -> File:
     except OSError as error:
         raise DataError(f"Could not read {path}: {error.strerror}.") from error
     return from_upload(Upload(str(name), content))
-
-
-class Text:
-    """A file as text with "\\n" line ends."""
-
-    def __init__(self, file: File) -> None:
-        self.file, self.name = file, file.name
-        evidence = self._evidence()
-        encoding = chardet.detect(
-            evidence, max_bytes=len(evidence) + 1, prefer_superset=True, compat_names=False
-        )["encoding"]
-        if encoding is None:
-            raise DataError(
-                f"{self.name} is not a table or a list. Use CSV, TSV, Excel, JSON, Parquet or text."
-            )
-        self.encoding: str = encoding
-        self.notes: tuple[str, ...] = ()
-        if not encoding.startswith("utf") and not evidence.isascii():
-            self.notes = (
-                f"{self.name} was read as {encoding}. If its letters look wrong, save it as UTF-8.",
-            )
-
-    def _evidence(self) -> bytes:
-        """The file's start and its first stretch beyond ASCII, however late that comes."""
-        with self.file.open() as stream:
-            start = stretch = stream.read(BLOCK // 16)
-            while stretch.isascii() and (stretch := stream.read(BLOCK // 16)):
-                if not stretch.isascii():
-                    start += stretch
-            return start + stream.read(BLOCK // 16)
-
-    def blocks(self) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines, each with the number of its first line."""
-        line = 1
-        with self.file.open() as raw:
-            stream = io.TextIOWrapper(raw, self.encoding, "surrogateescape")
-            try:
-                while block := stream.read(BLOCK):
-                    block += stream.readline()
-                    # Joined files keep their byte-order marks, and padded exports their NULs.
-                    block = block.replace("\ufeff", "").replace("\0", "")
-                    block.encode()  # fails at the first byte that could not be decoded
-                    yield line, block if block.endswith("\n") else block + "\n"
-                    line += block.count("\n")
-            except UnicodeEncodeError as error:
-                line += block.count("\n", 0, error.start)
-                raise DataError(
-                    f"Line {line:,} of {self.name} is not {self.encoding} like the rest: the file "
-                    "mixes encodings or is cut short. Save it again as UTF-8."
-                ) from error
-            except UnicodeError as error:
-                raise damaged(self.name) from error

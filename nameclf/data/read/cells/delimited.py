@@ -4,8 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 import clevercsv
@@ -16,11 +14,10 @@ import pyarrow.csv
 
 from nameclf.data import limits
 from nameclf.data.export import unguard
+from nameclf.data.read.cells.decoding import Text
 from nameclf.data.read.cells.quoting import QUOTED, whole_records
-from nameclf.data.read.files import Text
-from nameclf.data.read.header import lay_out
-from nameclf.data.read.headings import exact_role, is_plain_header
-from nameclf.data.read.table import Table
+from nameclf.data.read.grid import Grid
+from nameclf.data.read.header_words import exact_role, is_plain_header
 from nameclf.errors import DataError
 
 _ONE_COLUMN = "\x1f"  # a separator that no text holds
@@ -30,15 +27,19 @@ _SPARE_COLUMNS = 20  # that a header may name beyond those of the usual row
 csv.field_size_limit(2**31 - 1)
 
 
-def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
+def read_delimited(text: Text, header_line: int | None) -> Grid:
+    """What stands above `header_line` has no say in the separator or the width."""
     blocks = text.blocks()
     line, block = next(blocks)
-    if declared := re.match(r'"?sep=([ -~\t])"?[,;\t]*\n', block, re.I):  # Excel's own hint
+    if declared := re.match(r'"?sep=([!#-~\t ])"?[,;\t]*\n', block, re.I):  # Excel's own hint
         line, block = line + 1, block[declared.end() :] or "\n"
-    start = _outline(block)
+    body = block
+    if header_line and 0 < header_line - line < block.count("\n"):
+        body = block.split("\n", header_line - line)[-1]
+    start = _outline(body)
     separator = declared[1] if declared else _separator(start, text.name)
 
-    reader = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
     sample = [row for row in islice(reader, 200) if any(row)] or [[""]]
     widths = Counter(map(len, sample))
     limits.COLUMNS.check(max(widths), text.name)
@@ -50,9 +51,13 @@ def read_delimited(text: Text, header: bool | None) -> Iterator[Table]:
 
     widest = max(named or 0, min(max(widths), usual + _SPARE_COLUMNS))
     records = whole_records(chain([(line, block)], blocks), separator, text.name)
-    grids = (_parse(*run, separator, usual, widest) for run in records)
-    for table in lay_out(text.name, grids, header, named or usual):
-        yield replace(table, separator=separator.strip(_ONE_COLUMN), spaced=spaced)
+    return Grid(
+        text.name,
+        (_parse(*run, separator, usual, widest) for run in records),
+        width=named or usual,
+        separator=separator.strip(_ONE_COLUMN),
+        spaced=spaced,
+    )
 
 
 def _outline(block: str) -> str:

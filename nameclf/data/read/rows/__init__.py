@@ -1,9 +1,8 @@
-"""From a table to a Dataset: give the columns their roles, and account for every row."""
+"""Stage 5. From a table whose columns have roles to a Dataset, accounting for every row."""
 
 import re
 import unicodedata
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,38 +10,30 @@ import pandas as pd
 from nameclf.data import limits
 from nameclf.data.cleaning import SPACES, clean_texts
 from nameclf.data.dataset import Dataset
-from nameclf.data.read.header import is_blank
-from nameclf.data.read.headings import as_splits
-from nameclf.data.read.roles import propose_columns
-from nameclf.data.read.table import ChoiceNeeded, Table, no_rows
-from nameclf.data.read.weights import parse_weights
+from nameclf.data.garbling import ungarbled
+from nameclf.data.read.grid import is_blank
+from nameclf.data.read.header_words import as_splits
+from nameclf.data.read.rows.weights import parse_weights
+from nameclf.data.read.table import Roles, Table, no_rows
 from nameclf.data.skipped import skipped_rows
-from nameclf.errors import DataError
-from nameclf.text.titles import Column, label_key, unique_headers
+from nameclf.text.titles import label_key, unique_headers
 from nameclf.wording import counted, listed
 
 _FOOTER_ROWS = 5
 _REMARK = re.compile(r"(grand )?totals?|\w{1,20}:", re.I)
 
 
-def to_dataset(
-    table: Table,
-    *,
-    text_column: Column | None = None,
-    label_column: Column | None = None,
-    split_column: Column | Literal[False] | None = None,
-    weight_column: Column | None = None,
-    surname: str | None = None,
-) -> Dataset:
-    """Columns left at None are proposed, except the weight. `split_column=False` means none."""
-    text, label, split, weight = _roles(
-        table, text_column, label_column, split_column, weight_column
-    )
-    cells, notes = table.cells, list(table.notes)
+def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
+    text, label, split, weight = roles
+    table = table.row_per_item(text).row_per_item(label)
+    cells = table.cells
+    texts, text_repairs = ungarbled(cells[text], table.encoding)
+    labels, label_repairs = ungarbled(cells[label], table.encoding)
+    notes = [*table.notes, *text_repairs, *label_repairs]
     rows = pd.DataFrame(
         {
-            "text": clean_texts(cells[text], table.lines, surname),
-            "label": cells[label].str.strip(SPACES),
+            "text": clean_texts(texts, table.lines, surname),
+            "label": labels.str.strip(SPACES),
             "split": "train",
             "line": table.lines,
         }
@@ -73,39 +64,19 @@ def to_dataset(
     if blank.any():
         notes.append(f"Passed over {counted(blank.sum(), 'empty row')}.")
     if split and (count := (unassigned & usable).sum()):
-        notes.append(f"Put {counted(count, 'row')} with a blank split in train.")
+        notes.append(f"Took {counted(count, 'row')} with a blank split for training.")
 
     extras = cells.drop(columns=[name for name in (text, label, split, weight) if name])
     if surname:
-        extras.insert(0, unique_headers(["full name"], extras.columns)[0], cells[text])
+        extras.insert(0, unique_headers(["full name"], extras.columns)[0], texts)
     rows, extras = rows[usable].reset_index(drop=True), extras[usable].reset_index(drop=True)
     rows["label"], respelled = _unify_labels(rows["label"], f"Column {listed([label])}")
     if respelled:
-        notes.append(f"Merged labels that differ only in case or spacing: {listed(respelled)}.")
+        notes.append(
+            f"Merged labels that differ only in case, spacing or a closing mark: {listed(respelled)}."
+        )
     dataset = Dataset(table.name, rows, extras, skipped, text, label, "file" if split else "made")
     return _with_splits(dataset, notes)
-
-
-def _roles(
-    table: Table, *wanted: Column | Literal[False] | None
-) -> tuple[str, str, str | None, str | None]:
-    text, label, split, weight = (
-        None if column is None or column is False else table.column(column) for column in wanted
-    )
-    chosen = [name for name in (text, label, split, weight) if name]
-    if len(set(chosen)) < len(chosen):
-        raise DataError("The text, label, split and weight must each be a different column.")
-    proposal = propose_columns(table, text=text, label=label, taken=(split, weight))
-    if not proposal.text_candidates or not proposal.label_candidates:
-        raise DataError(
-            f"{table.name} needs a column of texts and a column of labels, separated by commas, "
-            f"semicolons or tabs. It has {listed(table.columns)}."
-        )
-    if proposal.text is None:
-        raise ChoiceNeeded("text", proposal.text_candidates)
-    if proposal.label is None:
-        raise ChoiceNeeded("label", proposal.label_candidates)
-    return proposal.text, proposal.label, proposal.split if wanted[2] is None else split, weight
 
 
 def _footer(rows: pd.DataFrame) -> np.ndarray:
@@ -129,7 +100,7 @@ def _unify_labels(labels: pd.Series, subject: str) -> tuple[pd.Series, list[str]
     counts = np.bincount(codes)
     variants: dict[str, list[int]] = {}
     for code, spelling in enumerate(spellings):
-        variants.setdefault(label_key(spelling), []).append(code)
+        variants.setdefault(label_key(spelling).rstrip(".,;") or spelling, []).append(code)
         limits.CLASSES.check(len(variants), f"{subject}, taken as the label,")
     forms, respelled = spellings.tolist(), []
     for group in variants.values():
@@ -157,6 +128,6 @@ def _with_splits(dataset: Dataset, notes: list[str]) -> Dataset:
     elif "train" not in given:
         notes.append("The file's split has no training rows. To train on it, split it afresh.")
     else:
-        taken = ", and took validation rows from train" if made != given else ""
+        taken = ", and took validation rows from its training rows" if made != given else ""
         notes.append(f"Kept the file's own split{taken}.")
     return replace(dataset, notes=tuple(notes))
