@@ -1,0 +1,6 @@
+"""Named sets of settings. Ours are the tables in `names` and `texts`; the rest are in `textbook`."""
+
+from nameclf.training.presets.base import Preset, Shape
+from nameclf.training.presets.resolving import PRESETS, preset, resolve
+
+__all__ = ["PRESETS", "Preset", "Shape", "preset", "resolve"]

@@ -1,0 +1,37 @@
+"""From a preset's name and the user's choices to each member's settings."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from nameclf.errors import SettingError
+from nameclf.settings import Settings, checked
+from nameclf.training.presets.adaptive import ADAPTIVE
+from nameclf.training.presets.base import Preset, Shape, Values
+from nameclf.training.presets.textbook import TEXTBOOK
+
+PRESETS: Mapping[str, Preset] = {**ADAPTIVE, **TEXTBOOK}
+
+
+def preset(model: str) -> Preset:
+    if not isinstance(model, str) or model not in PRESETS:
+        close = difflib.get_close_matches(str(model).lower(), PRESETS, n=1)
+        advice = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(PRESETS)}."
+        raise SettingError(f"There is no model called {model!r}. {advice}")
+    return PRESETS[model]
+
+
+def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Settings]:
+    """Each member's settings: the preset's for data of this shape, overridden by those chosen."""
+    chosen = {name: checked(name, value) for name, value in chosen.items() if value is not None}
+    rows = min(shape.rows, chosen.get("max_rows") or shape.rows)
+    by_word = chosen["unit"] == "words" if "unit" in chosen else shape.is_prose
+    members = preset(model).members(replace(shape, rows=max(1, rows), is_prose=by_word))
+    if shape.is_prose and not by_word:  # sentences read by the letter need far more positions
+        members = [m | {"max_length": 8 * m.get("max_length", 0)} for m in members]
+    # Balancing is meant to show in the answers, so it is not undone unless that is asked for.
+    balanced: Values = (
+        {"evenness": 1.0} if (members[0] | chosen).get("balance", "none") != "none" else {}
+    )
+    return [Settings(**values | balanced | chosen) for values in members]
