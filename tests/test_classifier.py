@@ -122,6 +122,7 @@ def test_many_answers_are_the_single_answers_in_order(toy_mlp, texts):
     assert len(table) == len(texts)
     for text, row in zip(texts, table.itertuples(), strict=True):
         if ranking := toy_mlp.rank(text):
+            assert row.prediction_1 == ranking[0].label
             assert row.probability_1 == pytest.approx(ranking[0].probability, abs=1e-5)
         else:
             assert (pd.isna(row.prediction_1), row.note) == (True, str(ranking))

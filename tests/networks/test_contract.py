@@ -58,7 +58,9 @@ def test_fit_rank_save_and_load(model, kind, settings, toy, tmp_path):
 
     why = classifier.explain(scored.texts[0])
     assert ("".join(why.pieces), why.answer) == (scored.texts[0], ranking[0].label)
-    assert len(classifier.trained.representation(scored.texts)) == len(scored)
+    seen = classifier.trained.representation(scored.texts)
+    lengths = np.linalg.norm(seen, axis=1) ** 2
+    assert lengths == pytest.approx([len(classifier.history_)] * len(scored), abs=1e-3)
 
     classifier.save(tmp_path / "m.nameclf")
     loaded = Classifier.load(tmp_path / "m.nameclf")

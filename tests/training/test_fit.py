@@ -1,6 +1,7 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import torch
 from torch.nn import functional
 
 from nameclf import Classifier, NameclfError, load_dataset
+from nameclf.analysis.predictions import Predictions
 from nameclf.analysis.scores import score
 from nameclf.errors import SettingError, TrainingError
 from nameclf.networks.table import TokenTable
@@ -59,22 +61,39 @@ def test_without_patience_the_last_epoch_is_kept():
     classifier = Classifier(epochs=25, patience=0, dropout=0, token_dropout=0, **RAW).fit(data)
     losses = [epoch.val_loss for epoch in classifier.history_[0].epochs]
     assert len(losses) == 25
+    assert losses[-1] > min(losses) + 0.01
     assert validation_loss(classifier, data) == pytest.approx(losses[-1], abs=1e-4)
 
 
 @pytest.mark.parametrize("model", ["mlp", "ensemble"])
-@pytest.mark.parametrize("at", [0, 0.3])
-def test_a_stopped_run_keeps_its_best_model(model, at, toy):
+def test_a_stopped_run_keeps_its_best_model(model, toy):
     fractions = []
 
     def observe(progress):
         fractions.append(progress.fraction)
-        return progress.fraction > at
+        return progress.fraction > 0.3
 
     classifier = Classifier(model, epochs=20, patience=20).fit(toy, observer=observe)
     assert fractions == sorted(fractions)
     assert "stopped" in [history.ending for history in classifier.history_]
-    assert score(classifier.evaluate(toy)).accuracy.value > (0.8 if at else 0.1)
+    assert score(classifier.evaluate(toy)).accuracy.value > 0.8
+
+
+@pytest.mark.parametrize("model", ["mlp", "ensemble"])
+def test_a_run_stopped_at_once_keeps_the_weights_of_its_one_step(model, toy):
+    def fit(**settings):
+        settings |= RAW | {"schedule": "constant"}
+        return Classifier(model, **settings).fit(toy, observer=lambda _: True).trained
+
+    def first_members_loss(trained):
+        alone = replace(trained, members=[replace(trained.members[0], weight=1)])
+        return -np.log(Predictions.of(alone, toy.split("val")).true_probability).mean()
+
+    stopped = fit()
+    assert {(h.ending, len(h.step_loss)) for h in stopped.histories} == {("stopped", 1)}
+    loss = first_members_loss(stopped)
+    assert loss == pytest.approx(stopped.histories[0].epochs[0].val_loss, abs=1e-4)
+    assert abs(loss - first_members_loss(fit(learning_rate=1e-6))) > 1e-3
 
 
 def test_ctrl_c_stops_the_run_and_keeps_its_model(toy):
@@ -85,7 +104,8 @@ def test_ctrl_c_stops_the_run_and_keeps_its_model(toy):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     classifier = Classifier(epochs=100).fit(toy, observer=interrupt)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
-    assert classifier.history_[0].ending == "stopped"
+    assert (classifier.history_[0].ending, len(classifier.history_[0].step_loss)) == ("stopped", 30)
+    assert score(classifier.evaluate(toy)).accuracy.value > 0.8
 
 
 @pytest.mark.parametrize("model", ["mlp", "rnn", "cnn", "ensemble", "textbook-mlp"])
