@@ -23,6 +23,7 @@ from nameclf.model.history import History, Observer
 from nameclf.settings import RULES, known
 from nameclf.training.fit import fit
 from nameclf.training.inputs import as_texts
+from nameclf.training.presets import idle
 
 
 class NotTrainedError(NameclfError, NotFittedError):
@@ -155,7 +156,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def _from(cls, model: Model) -> Self:
-        return cls(model.card.model, seed=model.card.seed, **model.card.settings)._adopt(model)
+        """A model's file may hold settings that did nothing, which another `fit` would refuse."""
+        card = model.card
+        unused = idle(card.settings, [member.network.settings for member in model.members])
+        settings = {name: value for name, value in card.settings.items() if name not in unused}
+        return cls(card.model, seed=card.seed, **settings)._adopt(model)
 
 
 def _checked_k(k: int) -> int:

@@ -29,6 +29,8 @@ def _setting(default: Any, *about: str, **allowed: Any) -> Any:
 
 BAGS = ("linear", "bayes", "mlp")
 SEQUENCES = ("rnn", "cnn", "embedding")
+NEEDING_WIDTH = ("mlp", "rnn", "cnn")
+BY_GRADIENT = ("linear", "mlp", *SEQUENCES)  # "bayes" counts instead
 FEATURES, NETWORK, TRAINING = "Features", "Network", "Training"
 
 
@@ -85,9 +87,11 @@ class Settings:
         0, FEATURES, "Sequence length", "Read only this many units of each text; 0 reads all.",
         high=10_000)
     vectors: str = _setting(
-        "", FEATURES, "Pretrained vectors", "A GloVe, word2vec or fastText .vec file to start from.")
+        "", FEATURES, "Pretrained vectors", "A GloVe, word2vec or fastText .vec file to start from.",
+        networks=BY_GRADIENT)
     freeze_vectors: bool = _setting(
-        False, FEATURES, "Freeze vectors", "Keep the pretrained vectors as they are.")
+        False, FEATURES, "Freeze vectors", "Keep the pretrained vectors as they are.",
+        networks=BY_GRADIENT)
 
     network: str = _setting(
         "mlp", NETWORK, "Network", "What turns the tokens into scores.", choices=BAGS + SEQUENCES)
@@ -114,36 +118,38 @@ class Settings:
         high=0.95, networks=("mlp", *SEQUENCES))
     token_dropout: float = _setting(
         0.0, NETWORK, "Token dropout", "The share of tokens hidden at each training step.",
-        high=0.95)
+        high=0.95, networks=BY_GRADIENT)
     smoothing: float = _setting(
         1.0, NETWORK, "Smoothing", "How many sightings of a token it takes to outweigh the odds.",
         low=0.001, high=1000, networks=("bayes",))
 
     loss: str = _setting(
         "cross-entropy", TRAINING, "Loss", "What training lowers: the usual loss, or an SVM's.",
-        choices=("cross-entropy", "hinge"))
+        choices=("cross-entropy", "hinge"), networks=BY_GRADIENT)
     margin: float = _setting(
         0.0, TRAINING, "Margin",
-        "The loss docks the right class by this much, so that it must win clearly.", high=10)
+        "The loss docks the right class by this much, so that it must win clearly.",
+        high=10, networks=BY_GRADIENT)
     head_start: bool = _setting(
         False, TRAINING, "Head start", "Begin by knowing how common each class is.")
     optimizer: str = _setting(
         "adam", TRAINING, "Optimiser", "Adam, plain gradient descent, or Adam with a sparse table.",
-        choices=("adam", "sgd", "sparse"))
+        choices=("adam", "sgd", "sparse"), networks=BY_GRADIENT)
     learning_rate: float = _setting(
         0.001, TRAINING, "Learning rate", "The size of each step. Too large, and training diverges.",
-        low=1e-6, high=1000)
+        low=1e-6, high=1000, networks=BY_GRADIENT)
     table_boost: float = _setting(
         200.0, TRAINING, "Table boost", "For 'sparse': how many times larger the table's steps are.",
-        low=0.01, high=10_000)
+        low=0.01, high=10_000, networks=BY_GRADIENT)
     momentum: float = _setting(
         0.0, TRAINING, "Momentum", "For 'sgd': how much of each step carries into the next.",
-        high=0.999)
+        high=0.999, networks=BY_GRADIENT)
     weight_decay: float = _setting(
-        0.0, TRAINING, "Weight decay", "How strongly weights are pulled towards zero.", high=10)
+        0.0, TRAINING, "Weight decay", "How strongly weights are pulled towards zero.",
+        high=10, networks=BY_GRADIENT)
     schedule: str = _setting(
         "decay", TRAINING, "Schedule", "Warm up and then slow to a halt, or keep one pace.",
-        choices=("decay", "constant"))
+        choices=("decay", "constant"), networks=BY_GRADIENT)
     batch_size: int = _setting(
         128, TRAINING, "Batch size", "Rows per training step.", low=1, high=65_536)
     epochs: int = _setting(
@@ -161,7 +167,8 @@ class Settings:
         0.0, TRAINING, "Evenness",
         "When answering, expect classes as often as in the data (0), or equally often (1).", high=1)
     shuffle: bool = _setting(
-        True, TRAINING, "Shuffle", "Visit the rows in a new order in each epoch.")
+        True, TRAINING, "Shuffle", "Visit the rows in a new order in each epoch.",
+        networks=BY_GRADIENT)
     patience: int = _setting(
         5, TRAINING, "Patience",
         "Stop after this many epochs without gain and restore the best; 0 keeps the last.",
@@ -170,7 +177,7 @@ class Settings:
         True, TRAINING, "Calibrate", "Tune confidence on validation rows, so that 80% means 80%.")
     mixed_precision: bool = _setting(
         False, TRAINING, "Mixed precision",
-        "Multiply in 16 bits while training, on a CPU that is faster at it.")
+        "Multiply in 16 bits while training, on a CPU that is faster at it.", networks=BY_GRADIENT)
     device: str = _setting(
         "auto", TRAINING, "Device", "'auto' trains with CUDA where it works, and otherwise on the CPU.",
         choices=("auto", "cpu"))
@@ -181,18 +188,29 @@ class Settings:
             object.__setattr__(self, name, checked(name, getattr(self, name)))
         if self.ngram_min > self.ngram_max:
             raise SettingError(f"ngram_min must be from 1 to ngram_max ({self.ngram_max}).")
-        if not self.width and self.network in ("mlp", "rnn", "cnn"):
-            raise SettingError(f"width must be from 1 to {RULES['width'].high} for {self.network}.")
+        if not self.width and self.network in NEEDING_WIDTH:
+            raise SettingError(
+                f"width must be from 1 to {RULES['width'].high:,} for the {self.network} network."
+            )
         if self.pooling == "flatten" and not self.max_length and not self.is_bag:
             raise SettingError(
-                f"max_length must be from 1 to {RULES['max_length'].high} to flatten."
+                f"max_length must be from 1 to {RULES['max_length'].high:,} when pooling is flatten."
             )
         if self.vectors and self.buckets:
             raise SettingError("Pretrained vectors need a vocabulary: set buckets to 0.")
 
     @property
+    def can_outline(self) -> bool:
+        return self.unit == "characters" and not (self.buckets or self.vectors)
+
+    @property
     def outlined(self) -> bool:
-        return self.outline and self.unit == "characters" and not (self.buckets or self.vectors)
+        return self.outline and self.can_outline
+
+    @property
+    def table_learns(self) -> bool:
+        """Not when it holds frozen vectors, or feeds tokens in one-hot."""
+        return not self.freeze_vectors if self.vectors else self.is_bag or self.embedding_width > 0
 
     @property
     def is_bag(self) -> bool:

@@ -28,13 +28,14 @@ class Blueprint:
     def table(self, width: int, spread: float) -> TokenTable:
         """`width` random numbers per token; the pretrained ones if given; one-hot for width 0."""
         if self.vectors is not None:
-            weight, learns = torch.tensor(self.vectors), not self.settings.freeze_vectors
+            weight = torch.tensor(self.vectors)
         elif width:
-            weight, learns = self.uniform((self.features, width), spread), True
+            weight = self.uniform((self.features, width), spread)
         else:
             _check_size(self.features**2)
-            weight, learns = torch.eye(self.features), False
-        return TokenTable(weight, self.settings.token_dropout, self.rng).requires_grad_(learns)
+            weight = torch.eye(self.features)
+        table = TokenTable(weight, self.settings.token_dropout, self.rng)
+        return table.requires_grad_(self.settings.table_learns)
 
     def layer(
         self, kind: type[nn.Module], *sizes: int, fan_in: int = 0, **options: object

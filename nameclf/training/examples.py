@@ -69,7 +69,8 @@ def batches(
     else:
         order = rng.permutation(count) if settings.shuffle else np.arange(count)
     starts = np.arange(0, count, size)
-    if settings.shuffle and not settings.is_bag:  # texts of a length go together, to pad little
+    at_random = settings.shuffle or chances is not None
+    if at_random and not settings.is_bag:  # texts of a length go together, to pad little
         pool = np.arange(count) // (size * _BATCHES_PER_POOL)
         order, starts = order[np.lexsort((encoded.lengths[order], pool))], rng.permutation(starts)
     return (order[start : start + size] for start in starts)

@@ -34,7 +34,7 @@ from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples
 from nameclf.training.inputs import prepare
 from nameclf.training.loop import Split, run_loop
-from nameclf.training.presets import Shape, resolve
+from nameclf.training.presets import Shape, acting, refuse_idle, resolve
 
 _MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by
 _WORTH_TWO_THREADS = 1024  # rows in a batch
@@ -65,9 +65,9 @@ def fit(
         )
     classes, train, val = prepare(texts, labels, weights, validation, int(card.seed))
     plans = resolve(card.model, Shape.of(train.texts, len(classes)), card.settings)
-    card = Card(
-        card.model, int(card.seed), {name: getattr(plans[0], name) for name in card.settings}
-    )
+    chosen = {n: getattr(plans[0], n) for n, value in card.settings.items() if value is not None}
+    refuse_idle(chosen, plans)
+    card = Card(card.model, int(card.seed), chosen)
     return Fitted(*_fit_blend(card, plans, classes, train, val, observer), perf_counter() - started)
 
 
@@ -167,7 +167,8 @@ def _fit_member(
             "These settings leave no token to learn from. "
             "Lower min_count, min_documents or ngram_min, or raise max_share."
         )
-    vectors = load_vectors(Path(settings.vectors), featurizer) if settings.vectors else None
+    pretrained = settings.vectors and "vectors" in acting([settings])
+    vectors = load_vectors(Path(settings.vectors), featurizer) if pretrained else None
     table = vectors.table if vectors else None
     device, notes = choose_device(settings)
     with needing_memory("width, max_features or buckets"):

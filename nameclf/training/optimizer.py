@@ -52,6 +52,8 @@ class Optimizer:
                 decoupled_weight_decay=True, amsgrad=False, maximize=False, fused=True,
             )  # fmt: skip
         if self.table is not None:
+            if settings.weight_decay:  # on every row, as with Adam, so only this costs by the size
+                self.table.mul_(1 - rate * settings.weight_decay)
             self._step_table(self.table, found[-1], rate * settings.table_boost, rows)
 
     def _step_table(self, table: Tensor, sparse: Tensor, rate: float, rows: int) -> None:

@@ -212,7 +212,7 @@ def test_training_on_cuda(model, toy):
         ({"learning_rate": float("nan")}, "learning_rate must be a number from"),
         ({"cell": "elman"}, "cell must be one of plain, gru, lstm"),
         ({"width": 0}, "width must be from 1"),
-        ({"ngram_min": 7}, "ngram_min must be from 1 to ngram_max"),
+        ({"ngram_min": 7, "ngram_max": 4}, "ngram_min must be from 1 to ngram_max"),
         ({"epoch": 3}, "Did you mean epochs"),
         ({"model": "RNN"}, "Did you mean rnn"),
         ({"seed": -1}, "seed must be"),

@@ -2,12 +2,12 @@
 
 import difflib
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from nameclf.errors import SettingError
-from nameclf.settings import Settings, checked
-from nameclf.training.presets.adaptive import ADAPTIVE
+from nameclf.settings import NEEDING_WIDTH, SEQUENCES, Settings, checked
+from nameclf.training.presets.adaptive import ADAPTIVE, table_for
 from nameclf.training.presets.base import Preset, Shape, Values
 from nameclf.training.presets.textbook import TEXTBOOK
 
@@ -27,11 +27,29 @@ def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Setting
     chosen = {name: checked(name, value) for name, value in chosen.items() if value is not None}
     rows = min(shape.rows, chosen.get("max_rows") or shape.rows)
     by_word = chosen["unit"] == "words" if "unit" in chosen else shape.is_prose
-    members = preset(model).members(replace(shape, rows=max(1, rows), is_prose=by_word))
+    as_read = replace(shape, rows=max(1, rows), is_prose=by_word)
+    members = preset(model).members(as_read)
     if shape.is_prose and not by_word:  # sentences read by the letter need far more positions
         members = [m | {"max_length": 8 * m.get("max_length", 0)} for m in members]
     # Balancing is meant to show in the answers, so it is not undone unless that is asked for.
     balanced: Values = (
         {"evenness": 1.0} if (members[0] | chosen).get("balance", "none") != "none" else {}
     )
-    return [Settings(**values | balanced | chosen) for values in members]
+    return [_overridden(values | balanced, chosen, as_read) for values in members]
+
+
+def _overridden(own: Values, chosen: Values, shape: Shape) -> Settings:
+    """Where a choice clashes with one of the preset's own values, that value gives way."""
+    usual = asdict(Settings())
+    values = usual | own | chosen
+    yielding: Values = {}
+    if values["ngram_min"] > values["ngram_max"]:
+        yielding |= {"ngram_min": values["ngram_max"], "ngram_max": values["ngram_min"]}
+    if not values["width"] and values["network"] in NEEDING_WIDTH:
+        yielding["width"] = usual["width"]
+    if values["pooling"] == "flatten" and not values["max_length"]:
+        if "max_length" in chosen:
+            yielding["pooling"] = "mean"
+        elif values["network"] in SEQUENCES:
+            yielding["max_length"] = table_for(shape).values("embedding", shape)["max_length"]
+    return Settings(**values | yielding | chosen)
