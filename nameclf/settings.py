@@ -171,7 +171,7 @@ class Settings:
         networks=BY_GRADIENT)
     patience: int = _setting(
         5, TRAINING, "Patience",
-        "Stop after this many epochs without gain and restore the best; 0 keeps the last.",
+        "Stop after this many epochs without gain and restore the best; 0 runs to the end.",
         high=1000)
     calibrate: bool = _setting(
         True, TRAINING, "Calibrate", "Tune confidence on validation rows, so that 80% means 80%.")

@@ -105,10 +105,11 @@ def run_loop(
             break
         history.epochs.append(epoch)
         guesses.append(scores.numpy().argmax(1).astype(np.int16))
-        if best.consider(epoch, last=number == settings.epochs or ending == "stopped"):
+        complete = number == settings.epochs and ending == "finished"
+        if best.consider(epoch, complete, last=complete or ending == "stopped"):
             history.best_epoch, best.scores = number, scores
-        elif number - (history.best_epoch or 0) >= settings.patience and ending == "finished":
-            ending = "early" if number < settings.epochs else ending
+        elif 0 < settings.patience <= number - (history.best_epoch or 0) and ending == "finished":
+            ending = "finished" if complete else "early"
         if ending != "finished":
             break
 
@@ -151,7 +152,10 @@ def _pace(history: History) -> float:
 
 
 class _Best:
-    """The weights to keep: those of the lowest validation loss or, without patience, the last."""
+    """The weights to keep: those of the lowest validation loss.
+
+    The last are kept instead without validation rows, or when a run without patience is complete.
+    """
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -159,8 +163,9 @@ class _Best:
         self.scores = torch.empty(0)
         self.weights: list[Tensor] = []
 
-    def consider(self, epoch: Epoch, last: bool) -> bool:
-        if epoch.val_loss is None or not self.network.settings.patience:
+    def consider(self, epoch: Epoch, complete: bool, last: bool) -> bool:
+        if epoch.val_loss is None or (complete and not self.network.settings.patience):
+            self.weights.clear()
             return True
         if epoch.val_loss >= self.loss:
             return False

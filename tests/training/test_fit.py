@@ -96,6 +96,21 @@ def test_a_run_stopped_at_once_keeps_the_weights_of_its_one_step(model, toy):
     assert abs(loss - first_members_loss(fit(learning_rate=1e-6))) > 1e-3
 
 
+@pytest.mark.parametrize("epochs", [40, 25])
+def test_a_stopped_textbook_run_keeps_its_best_epoch(epochs):
+    def stop(progress):
+        (history,) = progress.histories
+        return len(history.step_loss) == 25 * history.steps_per_epoch
+
+    data, overfitting = noisy(), {"ngram_max": 3, "learning_rate": 0.01, "balance": "none"}
+    classifier = Classifier("textbook-mlp", epochs=epochs, width=16, **overfitting)
+    (history,) = classifier.fit(data, observer=stop).history_
+    losses = [epoch.val_loss for epoch in history.epochs]
+    assert (history.ending, history.best_epoch) == ("stopped", 1 + np.argmin(losses))
+    assert validation_loss(classifier, data) == pytest.approx(min(losses), abs=1e-4)
+    assert losses[-1] > min(losses) + 0.01
+
+
 def test_ctrl_c_stops_the_run_and_keeps_its_model(toy):
     def interrupt(progress):
         if len(progress.histories[0].step_loss) == 30:
