@@ -116,8 +116,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return ranking.rank(self.trained, as_texts([text])[0], _checked_k(k))
 
     def rank_many(self, texts: Iterable[str], k: int = 3) -> pd.DataFrame:
-        """A row per text: `prediction_1`, `probability_1`, and so on to `k`, then `note`."""
-        return ranking.rank_many(self.trained, as_texts(texts), _checked_k(k))
+        """A row per text: `prediction_1`, `probability_1`, and so on to `k`, then `note`.
+
+        The answers to a Series or a DataFrame have its index.
+        """
+        table = ranking.rank_many(self.trained, as_texts(texts), _checked_k(k))
+        return table.set_axis(texts.index) if isinstance(texts, pd.Series | pd.DataFrame) else table
 
     def explain(self, text: str) -> Explanation:
         """Each letter's or word's evidence for the answer against the runner-up."""

@@ -63,7 +63,10 @@ def test_no_names_give_no_rows(toy_mlp):
     [
         (("Weber", ["German"]), "list of names"),
         ((["Weber", "Koch"],), "list of labels"),
-        ((["Weber", "Koch"], ["German"]), "2 names but 1 labels"),
+        ((["Weber", "Koch"], ["German"]), "2 names but 1 label\\."),
+        ((["Weber", "Koch", "Sato"], [1.0, 2.5, 3.0]), "2.5 looks like a measurement"),
+        ((["Weber", "Koch"], [1.0, np.inf]), "inf looks like a measurement"),
+        ((["Weber", "Koch"], ["a", "b"], [1, 0]), "two classes with a weight"),
         ((["Weber", "Koch"], ["German", "German"]), "two classes"),
         ((["Weber", "Koch"], ["German", None]), "Row 2 has no label"),
         ((["Weber", "Koch"], ["German", 1]), "all text or all numbers"),
@@ -137,3 +140,39 @@ def test_an_input_column_is_not_overwritten_by_an_answer(toy_mlp):
     inputs = pd.DataFrame({"name": ["Zubarov"], "note": ["mine"], "input_note": ["also mine"]})
     row = beside(inputs, toy_mlp.rank_many(inputs["name"], 1)).iloc[0]
     assert (row["input_input_note"], row["input_note"], row["note"]) == ("mine", "also mine", "")
+
+
+@pytest.mark.parametrize("column", ["name", ["name"]], ids=["Series", "DataFrame"])
+def test_answers_join_back_to_a_filtered_frame(column, toy_mlp):
+    frame = pd.DataFrame({"name": ["Rossini", "Zubarov", "Bellini", "Tanimoto"]}).iloc[[3, 1]]
+    answers = toy_mlp.rank_many(frame[column], 1)
+    assert frame.join(answers)["prediction_1"].to_dict() == {3: "Japanese", 1: "Russian"}
+    for each in (answers, toy_mlp.rank_many(frame["name"].tolist(), 1)):
+        assert beside(frame, each)[["name", "prediction_1"]].to_numpy().tolist() == [
+            ["Tanimoto", "Japanese"],
+            ["Zubarov", "Russian"],
+        ]
+
+
+def test_clone_keeps_the_evenness():
+    data = load_dataset(made_up_names().iloc[:330])
+    usual = Classifier("linear").fit(data)
+    even = usual.with_evenness(1)
+    again = clone(even).fit(data).predict_proba(data.texts)
+    assert np.array_equal(again, even.predict_proba(data.texts))
+    assert np.median(again[:, 1] / usual.predict_proba(data.texts)[:, 1]) > 3  # the small class
+
+
+def test_a_class_without_weight_keeps_its_column_and_gets_a_note(toy):
+    weights = np.array(toy.labels) != "Japanese"
+    classifier = Classifier().fit(toy.texts, toy.labels, weights)
+    assert classifier.classes_.tolist() == ["Italian", "Japanese", "Russian"]
+    assert classifier.trained.notes == [
+        'The model learned nothing about "Japanese", whose rows all weigh zero.'
+    ]
+    assert classifier.predict(["Rossini", "Zubarov"]).tolist() == ["Italian", "Russian"]
+    assert "Japanese" not in classifier.predict(toy.texts)
+
+
+def test_whole_numbers_are_classes_even_as_floats():
+    assert Classifier().fit(["Weber", "Sato"], [2.0, 1.0]).classes_.tolist() == [1, 2]

@@ -10,13 +10,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from nameclf.errors import SettingError
 from nameclf.features.encoded import UNKNOWN
 from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
 from nameclf.model.history import History
 from nameclf.networks import Network
 from nameclf.networks.inference import infer
+from nameclf.settings import checked
 from nameclf.text.spelling import chunks
 from nameclf.threads import side_by_side, torch_threads
 
@@ -56,7 +56,7 @@ class Model:
     classes: list[Any]
     members: list[Member]
     familiarity: Familiarity
-    class_shares: list[float]  # in the training rows
+    class_shares: list[float]  # in the rows that it trained on, after any thinning
     calibrated: bool
     is_prose: bool
     evenness: float  # 0 expects classes as often as in the data; 1 expects all equally often
@@ -72,10 +72,9 @@ class Model:
         return [member.history for member in self.members]
 
     def with_evenness(self, evenness: float) -> Self:
-        if not 0 <= evenness <= 1:
-            raise SettingError(f"evenness must be a number from 0 to 1, not {evenness!r}.")
-        card = replace(self.card, settings={**self.card.settings, "evenness": float(evenness)})
-        return replace(self, card=card, evenness=float(evenness))
+        evenness = checked("evenness", evenness)
+        card = replace(self.card, settings={**self.card.settings, "evenness": evenness})
+        return replace(self, card=card, evenness=evenness)
 
     @property
     def trained_evenness(self) -> float:

@@ -76,7 +76,7 @@ def rank_many(model: Model, texts: Sequence[str], k: int) -> pd.DataFrame:
 
 
 def beside(inputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
-    """The input's columns, then the answers. An input column with an answer's name is renamed."""
+    """The input's columns, then the answers, row by row. A column with an answer's name is renamed."""
     taken, renamed = {*inputs, *answers}, {}
     for name in inputs.columns.intersection(answers.columns):
         renamed[name] = name
@@ -86,6 +86,5 @@ def beside(inputs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     rounded = {
         n: answers[n].astype(float).round(4) for n in answers if n.startswith("probability_")
     }
-    return pd.concat(
-        [inputs.rename(columns=renamed).reset_index(drop=True), answers.assign(**rounded)], axis=1
-    )
+    sides = inputs.rename(columns=renamed), answers.assign(**rounded)
+    return pd.concat([side.reset_index(drop=True) for side in sides], axis=1)

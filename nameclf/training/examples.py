@@ -24,17 +24,24 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.weights.min() < self.weights.max())
+
     def take(self, rows: Rows) -> Self:
         return type(self)(
             [self.texts[i] for i in rows.tolist()], self.labels[rows], self.weights[rows]
         )
 
+    def where(self, keep: NDArray[np.bool_]) -> Self:
+        return self if keep.all() else self.take(np.flatnonzero(keep))
+
     def at_most(self, count: int, rng: np.random.Generator) -> Self:
         return self if len(self) <= count else self.take(sample(len(self), count, rng))
 
     def thinned(self) -> Self:
-        """The square root of each set of identical rows."""
-        if self.weights.min() < self.weights.max():
+        """The square root of each set of identical rows, unless weights say what each is worth."""
+        if self.is_weighted:
             return self
         pairs = pd.factorize(
             pd.factorize(np.array(self.texts, object))[0] * (self.labels.max() + 1) + self.labels

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 import pyarrow
@@ -32,7 +31,7 @@ from nameclf.threads import side_by_side, torch_threads
 from nameclf.training.calibration import blend_weights
 from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples
-from nameclf.training.inputs import prepare
+from nameclf.training.inputs import Prepared, prepare
 from nameclf.training.loop import Split, run_loop
 from nameclf.training.presets import Shape, acting, refuse_idle, resolve
 
@@ -63,28 +62,28 @@ def fit(
         raise SettingError(
             f"seed must be a whole number from 0 to {2**32 - 1:,}, not {card.seed!r}."
         )
-    classes, train, val = prepare(texts, labels, weights, validation, int(card.seed))
-    plans = resolve(card.model, Shape.of(train.texts, len(classes)), card.settings)
+    rows = prepare(texts, labels, weights, validation, int(card.seed))
+    plans = resolve(card.model, Shape.of(rows.train.texts, len(rows.classes)), card.settings)
     chosen = {n: getattr(plans[0], n) for n, value in card.settings.items() if value is not None}
     refuse_idle(chosen, plans)
     card = Card(card.model, int(card.seed), chosen)
-    return Fitted(*_fit_blend(card, plans, classes, train, val, observer), perf_counter() - started)
+    return Fitted(*_fit_blend(card, plans, rows, observer), perf_counter() - started)
 
 
 def _fit_blend(
     card: Card,
     plans: Sequence[Settings],
-    classes: list[Any],
-    train: Examples,
-    val: Examples,
+    rows: Prepared,
     observer: Observer | None,
 ) -> tuple[Model, NDArray[np.int16]]:
     rng = np.random.default_rng(card.seed)
-    train = train.at_most(plans[0].max_rows or len(train), rng)
-    val = val.at_most(_MOST_VALIDATION_ROWS, rng)
-    shares = train.class_shares(len(classes)).tolist()
+    classes, notes = rows.classes, rows.notes.copy()
+    train = rows.train.at_most(plans[0].max_rows or len(rows.train), rng)
+    val = rows.val.at_most(_MOST_VALIDATION_ROWS, rng)
     if plans[0].thin_repeats:
         train = train.thinned()
+    if card.settings.get("thin_repeats") and train.is_weighted:
+        notes.append("Repeats were not thinned out, since the rows have weights.")
     watch = _Watch(plans, observer)
 
     def fit_member(job: tuple[Settings, History, np.random.Generator]) -> _Trained | None:
@@ -121,11 +120,11 @@ def _fit_blend(
         classes,
         members,
         Familiarity.learn(train.texts),
-        shares,
+        train.class_shares(len(classes)).tolist(),
         calibrated,
         prose,
         evenness=plans[0].evenness,
-        notes=list(dict.fromkeys(note for each in trained for note in each.notes)),
+        notes=[*notes, *dict.fromkeys(note for each in trained for note in each.notes)],
     )
     if not len(val):
         model.notes.append(

@@ -1,6 +1,7 @@
 """What callers hand to the estimator, checked and turned into training and validation rows."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,17 @@ from nameclf.data.split import VALIDATION_ONLY, assign_splits
 from nameclf.errors import DataError
 from nameclf.text.spelling import normalize
 from nameclf.training.examples import Examples
+from nameclf.wording import counted, listed
 
 Labelled = tuple[list[str], pd.Series, NDArray[np.float32]]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    classes: list[Any]
+    train: Examples
+    val: Examples
+    notes: list[str]
 
 
 def as_texts(texts: Any) -> list[str]:
@@ -41,8 +51,8 @@ def prepare(
     weights: ArrayLike | None,
     validation: tuple[Iterable[str], ArrayLike] | None,
     seed: int,
-) -> tuple[list[Any], Examples, Examples]:
-    """The classes, the training rows and the validation rows."""
+) -> Prepared:
+    """A class whose rows all weigh nothing keeps its place among the classes, and gets a note."""
     if isinstance(texts, Dataset):
         if not (labels is None and weights is None and validation is None):
             raise DataError("A Dataset brings its own labels, weights and validation rows.")
@@ -53,10 +63,18 @@ def prepare(
         val = _labelled(val_texts, val_labels, None)
     classes = _classes(train[1])
     examples = _examples(train, classes)
+    learned = np.bincount(examples.labels, minlength=len(classes)) > 0
+    if learned.sum() < 2:
+        raise DataError("Training needs at least two classes with a weight above zero.")
+    weightless = [str(classes[number]) for number in np.flatnonzero(~learned)]
+    notes = [f"The model learned nothing about {listed(weightless)}, whose rows all weigh zero."]
     if validation is not None or isinstance(texts, Dataset):
-        return classes, examples, _examples(val, classes)
-    held = assign_splits(normalize(examples.texts), examples.labels, VALIDATION_ONLY, seed) == "val"
-    return classes, examples.take(np.flatnonzero(~held)), examples.take(np.flatnonzero(held))
+        held_out = _examples(val, classes)
+        held_out = held_out.where(learned[held_out.labels])
+    else:
+        splits = assign_splits(normalize(examples.texts), examples.labels, VALIDATION_ONLY, seed)
+        examples, held_out = examples.where(splits == "train"), examples.where(splits == "val")
+    return Prepared(classes, examples, held_out, notes if weightless else [])
 
 
 def _of_dataset(data: Dataset) -> Labelled:
@@ -71,21 +89,17 @@ def _labelled(texts: Iterable[str], labels: Any, weights: ArrayLike | None) -> L
         labels = np.asarray(labels).ravel()
     column = pd.Series(labels).infer_objects()
     if len(column) != len(names):
-        raise DataError(f"There are {len(names):,} names but {len(column):,} labels.")
+        raise DataError(
+            f"Each name needs one label. You gave {counted(len(names), 'name')} but {counted(len(column), 'label')}."
+        )
     if column.isna().any():
         raise DataError(f"Row {column.isna().argmax() + 1:,} has no label.")
     amounts = np.ones(len(names)) if weights is None else np.asarray(weights, np.float64)
     if amounts.shape != (len(names),) or not (np.isfinite(amounts) & (amounts >= 0)).all():
         raise DataError("Give one weight per name, each a finite number that is not negative.")
-    if not amounts.all():
-        kept = np.flatnonzero(amounts)
-        names, column, amounts = [names[i] for i in kept], column.iloc[kept], amounts[kept]
     # Only ratios matter, and these fit single precision whatever unit they came in.
-    return (
-        names,
-        column,
-        np.maximum(amounts / amounts.max(initial=1e-300), 1e-20).astype(np.float32),
-    )
+    ratios = np.maximum(amounts / amounts.max(initial=1e-300), 1e-20 * (amounts > 0))
+    return names, column, ratios.astype(np.float32)
 
 
 def _classes(labels: pd.Series) -> list[Any]:
@@ -94,7 +108,12 @@ def _classes(labels: pd.Series) -> list[Any]:
         raise DataError("There are no training rows.")
     if len(found) == 1:
         raise DataError(
-            f"Training needs at least two classes, but every training row is {found[0]!r}."
+            f"Training needs at least two classes, but every training row is labelled {found[0]!r}."
+        )
+    if measured := [each for each in found if isinstance(each, float) and not each.is_integer()]:
+        raise DataError(
+            f"Labels must name classes, but {measured[0]:g} looks like a measurement. "
+            "Group the values into classes, or give them as text."
         )
     limits.CLASSES.check(len(found), "The list of labels")
     if not any(all(isinstance(label, kind) for label in found) for kind in (str, int | float)):
@@ -103,9 +122,8 @@ def _classes(labels: pd.Series) -> list[Any]:
 
 
 def _examples(rows: Labelled, classes: list[Any]) -> Examples:
-    """Rows of a class that training never sees can't guide it, and are left out."""
+    """Rows without weight, or of a class that training never sees, can't guide it, and are left out."""
     texts, labels, weights = rows
     codes, distinct = pd.factorize(labels)
     numbers = pd.Index(classes).get_indexer(distinct)[codes].astype(np.int64)
-    examples = Examples(texts, numbers, weights)
-    return examples if (numbers >= 0).all() else examples.take(np.flatnonzero(numbers >= 0))
+    return Examples(texts, numbers, weights).where((numbers >= 0) & (weights > 0))

@@ -48,7 +48,7 @@ CASES = [
 
 @pytest.fixture
 def vectors(tmp_path):
-    rows = enumerate(["bob", "ann", "cy", "dot", "lea", "léa", "the", "b", "o", "bo"])
+    rows = enumerate(["bob", "ann", "cy", "dot", "lea", "léa", "the", "b", "o", "^"])
     (tmp_path / "v.txt").write_text("".join(f"{w} {n / 9} {n % 3 - 1}\n" for n, w in rows), "utf-8")
     return str(tmp_path / "v.txt")
 

@@ -303,3 +303,12 @@ def test_calibration_survives_enormous_scores(size):
     scores[0] = scores[1]
     (weight,) = blend_weights([scores], labels, torch.ones(60))
     assert 0 < weight <= 1
+
+
+def test_class_shares_are_those_of_the_thinned_rows():
+    names, labels = ["Ali"] * 16 + ["Orlov", "Popov", "Lenin", "Ilyin"], ["a"] * 16 + ["r"] * 4
+    classifier = Classifier(thin_repeats=True).fit(names, labels)
+    assert classifier.trained.class_shares == pytest.approx([0.5, 0.5])
+    weighted = classifier.fit(names, labels, [1] * 19 + [13]).trained
+    assert weighted.class_shares == pytest.approx([0.5, 0.5])
+    assert weighted.notes[0] == "Repeats were not thinned out, since the rows have weights."
