@@ -216,6 +216,10 @@ class Settings:
     def is_bag(self) -> bool:
         return self.network in BAGS
 
+    def padded_length(self, longest: int) -> int:
+        """The positions that each text of a batch takes up in a network that reads in order."""
+        return self.max_length + 1 if self.pooling == "flatten" else longest
+
 
 RULES: Mapping[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Settings)}
 KINDS: Mapping[str, type] = {each.name: type(each.default) for each in fields(Settings)}
@@ -234,9 +238,14 @@ def allowed(name: str) -> str:
 def known(name: str) -> str:
     if name not in RULES:
         close = difflib.get_close_matches(name, RULES, n=1)
-        advice = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(RULES)}."
+        advice = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(RULES)}."
         raise SettingError(f"There is no setting called {name!r}. {advice}")
     return name
+
+
+def shown(value: Any) -> str:
+    """A refused value as the user would type it, without NumPy's name for its type."""
+    return repr(value.item() if isinstance(value, np.generic) else value)
 
 
 def checked(name: str, value: Any) -> Any:
@@ -253,7 +262,7 @@ def checked(name: str, value: Any) -> Any:
             or (kind is int and isinstance(value, Integral))
         ) and rule.low <= float(value) <= rule.high
     if not fits:
-        raise SettingError(f"{name} must be {allowed(name)}, not {value!r}.")
+        raise SettingError(f"{name} must be {allowed(name)}, not {shown(value)}.")
     return kind(value)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nameclf.features.encoded import NOTHING, UNKNOWN, Ids, renumber, tally
+from nameclf.features.encoded import NOTHING, UNKNOWN, Ids, Offsets, renumber, tally
 from nameclf.settings import Settings
 from nameclf.text.spelling import BOUNDARY, Letters, Spelling, chunks, letters, rewrite_codes
 from nameclf.threads import side_by_side
@@ -81,6 +81,18 @@ class Alphabet:
 
     def read(self, texts: Sequence[str]) -> Units:
         return self._read([texts], learning=False)
+
+    def lengths(self, texts: Sequence[str]) -> Offsets:
+        """At most how many positions each text has, its edge included, before `max_length`."""
+
+        def measure(chunk: Sequence[str]) -> Offsets:
+            codes = self._letters(chunk).codes
+            edges = np.flatnonzero(codes == 0)
+            if not self.by_word:
+                return np.diff(edges)
+            return 2 + np.diff(np.flatnonzero(codes == ord(" ")).searchsorted(edges))
+
+        return np.concatenate([measure(chunk) for chunk in chunks(texts)])
 
     def normal_form(self, text: str) -> str:
         return self._letters([text]).joined().strip(BOUNDARY)

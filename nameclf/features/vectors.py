@@ -5,6 +5,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import batched, chain
 from pathlib import Path
@@ -18,6 +19,7 @@ from nameclf.features.featurizer import Featurizer
 from nameclf.text.spelling import normalize
 
 Parser = Callable[[bytes], NDArray[np.float32]]
+Contents = tuple[Iterator[tuple[bytes, bytes]], Parser, int]
 _WIDEST = 4096
 _LONGEST_LINE = 32 * _WIDEST
 
@@ -41,25 +43,17 @@ def load_vectors(path: Path, featurizer: Featurizer) -> Vectors:
     wanted = {_file_spelling(token, featurizer): n for n, token in enumerate(featurizer.tokens)}
     del wanted[""]
     chosen: dict[int, NDArray[np.float32]] = {}
-    try:
-        with _open(path) as file:
-            entries, parse = _entries(file)
-            for batch in batched(entries, 4096, strict=False):
-                words = [word.decode(errors="replace") for word, _ in batch]
-                for form, (_, numbers) in zip(_forms(words, featurizer), batch, strict=True):
-                    # Files list their commonest spelling first, so the first match wins.
-                    if (feature := wanted.pop(form, None)) is not None:
-                        chosen[feature] = parse(numbers)
+    with _reading(path) as (entries, parse, _width):
+        for batch in batched(entries, 4096, strict=False):
+            words = [word.decode(errors="replace") for word, _ in batch]
+            for form, (_, numbers) in zip(_forms(words, featurizer), batch, strict=True):
+                # Files list their commonest spelling first, so the first match wins.
+                if (feature := wanted.pop(form, None)) is not None:
+                    chosen[feature] = parse(numbers)
         rows = np.stack(list(chosen.values())) if chosen else None
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise DataError(f"{path.name} is cut short or damaged.") from error
-    except OSError as error:
-        raise DataError(f"Could not read the vectors in {path}: {error.strerror}.") from error
-    except ValueError as error:
-        raise DataError(f"{path.name} is not a GloVe, word2vec or fastText .vec file.") from error
     if rows is None:
         unit = featurizer.settings.unit
-        raise DataError(f"{path.name} has a vector for none of the tokens, which are {unit}.")
+        raise DataError(f"{path.name} has a vector for none of the tokens. The model reads {unit}.")
     if not np.isfinite(rows).all():
         raise DataError(f"{path.name} holds values that are not finite numbers.")
     table, found = (
@@ -68,6 +62,24 @@ def load_vectors(path: Path, featurizer: Featurizer) -> Vectors:
     )
     table[list(chosen)], found[list(chosen)] = rows, True
     return Vectors(table, found)
+
+
+def vector_width(path: Path) -> int:
+    with _reading(path) as (_, _, width):
+        return width
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[Contents]:
+    try:
+        with _open(path) as file:
+            yield _entries(file)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise DataError(f"{path.name} is cut short or damaged.") from error
+    except OSError as error:
+        raise DataError(f"Could not read the vectors in {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise DataError(f"{path.name} is not a GloVe, word2vec or fastText .vec file.") from error
 
 
 def _open(path: Path) -> io.BufferedReader:
@@ -90,8 +102,8 @@ def _forms(words: Sequence[str], featurizer: Featurizer) -> list[str]:
     )
 
 
-def _entries(file: io.BufferedReader) -> tuple[Iterator[tuple[bytes, bytes]], Parser]:
-    """Each word with its numbers unparsed, and the function that parses them."""
+def _entries(file: io.BufferedReader) -> Contents:
+    """Each word with its numbers unparsed, the function that parses them, and how many it has."""
     first = file.readline(_LONGEST_LINE).removeprefix(codecs.BOM_UTF8)
     fields = first.split()
     has_header = len(fields) == 2 and all(map(bytes.isdigit, fields))
@@ -99,9 +111,10 @@ def _entries(file: io.BufferedReader) -> tuple[Iterator[tuple[bytes, bytes]], Pa
     if not 1 <= width <= _WIDEST:
         raise ValueError(width)
     if has_header and _is_binary(file.peek(_LONGEST_LINE), width):
-        return _binary_entries(file, int(fields[0]), width), lambda raw: np.frombuffer(raw, "<f4")
+        entries = _binary_entries(file, int(fields[0]), width)
+        return entries, lambda raw: np.frombuffer(raw, "<f4"), width
     lines = iter(lambda: file.readline(_LONGEST_LINE), b"")
-    return _text_entries(lines if has_header else chain([first], lines), width), _parse_text
+    return _text_entries(lines if has_header else chain([first], lines), width), _parse_text, width
 
 
 def _parse_text(numbers: bytes) -> NDArray[np.float32]:

@@ -23,17 +23,18 @@ class Blueprint:
     classes: int
     rng: np.random.Generator  # the only source of chance, so that runs can't disturb each other
     vectors: NDArray[np.float32] | None = None
-    blank: bool = False  # saved weights will replace the initial ones
+    blank: bool = False  # shapes without numbers: to be measured, or to receive saved weights
 
     def table(self, width: int, spread: float) -> TokenTable:
         """`width` random numbers per token; the pretrained ones if given; one-hot for width 0."""
         if self.vectors is not None:
-            weight = torch.tensor(self.vectors)
+            shape = self.vectors.shape
+            weight = self.uniform(shape, 0) if self.blank else torch.tensor(self.vectors)
         elif width:
             weight = self.uniform((self.features, width), spread)
         else:
-            _check_size(self.features**2)
-            weight = torch.eye(self.features)
+            weight = self.uniform((self.features, self.features), 0)
+            weight = weight if self.blank else weight.fill_diagonal_(1)
         table = TokenTable(weight, self.settings.token_dropout, self.rng)
         return table.requires_grad_(self.settings.table_learns)
 
@@ -42,6 +43,8 @@ class Blueprint:
     ) -> nn.Module:
         """A torch layer, initialised as torch would but from this run's own generator."""
         layer = kind(*sizes, device="meta", **options)
+        if self.blank:
+            return layer
         _check_size(sum(weight.numel() for weight in layer.parameters()))
         spread = (fan_in or sizes[0]) ** -0.5
         weights = {name: self.uniform(w.shape, spread) for name, w in layer.named_parameters()}
@@ -49,8 +52,10 @@ class Blueprint:
         return layer
 
     def uniform(self, shape: tuple[int, ...], spread: float) -> Tensor:
+        if self.blank:
+            return torch.empty(shape, device="meta")
         _check_size(int(np.prod(shape)))
-        if self.blank or not spread:
+        if not spread:
             return torch.from_numpy(np.zeros(shape, np.float32))  # costs nothing until written
         return torch.from_numpy(self.rng.random(shape, np.float32)).sub_(0.5).mul_(2 * spread)
 
@@ -68,6 +73,7 @@ class Network(nn.Module):
 
     table: TokenTable
     head: nn.Module
+    numbers_per_position = 0  # that a training step holds at most, per position of a padded batch
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__()

@@ -16,6 +16,7 @@ class Cnn(SequenceNetwork):
         # A linear layer over each window is a convolution, and on short texts faster than Conv1d.
         self.filters = plan.layer(nn.Linear, plan.settings.kernel * self.table.width, width)
         self.head = plan.layer(nn.Linear, self.pooled_width(width), plan.classes)
+        self.numbers_per_position += 3 * plan.settings.kernel * self.table.width + 6 * width
 
     def represent(self, batch: Encoded) -> Tensor:
         kernel = self.settings.kernel

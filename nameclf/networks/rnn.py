@@ -23,6 +23,7 @@ class Rnn(SequenceNetwork):
         self.head = plan.layer(
             nn.Linear, len(self.readers) * self.pooled_width(width), plan.classes
         )
+        self.numbers_per_position += 16 * len(self.readers) * max(width, self.table.width)
 
     def represent(self, batch: Encoded) -> Tensor:
         positions = self.table.per_position(batch)  # (positions, embedding width)

@@ -13,6 +13,7 @@ class SequenceNetwork(Network):
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
         self.table = plan.table(plan.settings.embedding_width, spread=0.3)
+        self.numbers_per_position = 8 * self.table.width
 
     def pooled_width(self, width: int) -> int:
         return (

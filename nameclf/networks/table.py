@@ -58,7 +58,8 @@ class _BagSum(torch.autograd.Function):
 class TokenTable(nn.Module):
     def __init__(self, weight: Tensor, token_dropout: float, rng: np.random.Generator) -> None:
         super().__init__()
-        weight[[NOTHING, UNKNOWN]] = 0
+        if not weight.is_meta:
+            weight[[NOTHING, UNKNOWN]] = 0
         self.weight = nn.Parameter(weight)
         self.token_dropout = token_dropout
         self.rng = rng

@@ -1,1 +1,1 @@
-"""Presets, the one training loop, and calibration."""
+"""Presets, the one training loop, calibration, and keeping a run within a budget."""

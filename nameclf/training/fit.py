@@ -2,12 +2,13 @@
 
 import signal
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 import pyarrow
@@ -24,16 +25,19 @@ from nameclf.features.vectors import load_vectors
 from nameclf.model.blend import Card, Member, Model
 from nameclf.model.history import History, Observer, Progress
 from nameclf.networks import Blueprint, build
-from nameclf.settings import Settings
+from nameclf.settings import Settings, shown
 from nameclf.text.prose import is_prose
 from nameclf.text.titles import unique_headers
 from nameclf.threads import side_by_side, torch_threads
+from nameclf.training.budget import Budget
 from nameclf.training.calibration import blend_weights
+from nameclf.training.demand import Demand
 from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples
 from nameclf.training.inputs import Prepared, prepare
 from nameclf.training.loop import Split, run_loop
-from nameclf.training.presets import Shape, acting, refuse_idle, resolve
+from nameclf.training.presets import RESHAPING, Shape, acting, refuse_idle, resolve
+from nameclf.training.sizing import Sized, within
 
 _MOST_VALIDATION_ROWS = 10_000  # scored after every epoch, and plenty to stop and calibrate by
 _WORTH_TWO_THREADS = 1024  # rows in a batch
@@ -55,35 +59,44 @@ def fit(
     weights: ArrayLike | None = None,
     validation: tuple[Iterable[str], ArrayLike] | None = None,
     observer: Observer | None = None,
+    budget: Budget | None = None,
 ) -> Fitted:
     """The one way to train, for the estimator, the workspace and the label check."""
     started = perf_counter()
     if not isinstance(card.seed, Integral) or not 0 <= int(card.seed) < 2**32:
         raise SettingError(
-            f"seed must be a whole number from 0 to {2**32 - 1:,}, not {card.seed!r}."
+            f"seed must be a whole number from 0 to {2**32 - 1:,}, not {shown(card.seed)}."
         )
     rows = prepare(texts, labels, weights, validation, int(card.seed))
-    plans = resolve(card.model, Shape.of(rows.train.texts, len(rows.classes)), card.settings)
+    shape = Shape.of(rows.train.texts, len(rows.classes))
+    plans = resolve(card.model, shape, card.settings)
     chosen = {n: getattr(plans[0], n) for n, value in card.settings.items() if value is not None}
     refuse_idle(chosen, plans)
     card = Card(card.model, int(card.seed), chosen)
-    return Fitted(*_fit_blend(card, plans, rows, observer), perf_counter() - started)
+    rng = np.random.default_rng(card.seed)
+    rows = _selected(rows, plans[0], chosen, rng)
+    sized = Sized(plans, rows.train)
+    if budget:
+        own = resolve(card.model, shape, {name: chosen.get(name) for name in RESHAPING})
+        sized = within(budget, plans, own, chosen, Demand(rows.train, rows.val, shape.classes), rng)
+    return Fitted(*_fit_blend(card, sized, rows, observer), perf_counter() - started)
+
+
+def _selected(
+    rows: Prepared, plan: Settings, chosen: Mapping[str, Any], rng: np.random.Generator
+) -> Prepared:
+    train, notes = rows.train.at_most(plan.max_rows or len(rows.train), rng), rows.notes
+    if plan.thin_repeats:
+        train = train.thinned()
+    if chosen.get("thin_repeats") and train.is_weighted:
+        notes = [*notes, "Repeats were not thinned out, since the rows have weights."]
+    return replace(rows, train=train, val=rows.val.at_most(_MOST_VALIDATION_ROWS, rng), notes=notes)
 
 
 def _fit_blend(
-    card: Card,
-    plans: Sequence[Settings],
-    rows: Prepared,
-    observer: Observer | None,
+    card: Card, sized: Sized, rows: Prepared, observer: Observer | None
 ) -> tuple[Model, NDArray[np.int16]]:
-    rng = np.random.default_rng(card.seed)
-    classes, notes = rows.classes, rows.notes.copy()
-    train = rows.train.at_most(plans[0].max_rows or len(rows.train), rng)
-    val = rows.val.at_most(_MOST_VALIDATION_ROWS, rng)
-    if plans[0].thin_repeats:
-        train = train.thinned()
-    if card.settings.get("thin_repeats") and train.is_weighted:
-        notes.append("Repeats were not thinned out, since the rows have weights.")
+    plans, train, val, classes = sized.plans, sized.train, rows.val, rows.classes
     watch = _Watch(plans, observer)
 
     def fit_member(job: tuple[Settings, History, np.random.Generator]) -> _Trained | None:
@@ -100,9 +113,11 @@ def _fit_blend(
     jobs = list(zip(plans, watch.histories, member_generators(card.seed, len(plans)), strict=True))
     large = plans[0].batch_size >= _WORTH_TWO_THREADS
     prose = is_prose(train.texts)
-    with watch.stop_on_interrupt(), torch_threads(2 if large or prose else 1):
+    threads = 2 if large or (prose and len(plans) == 1) else 1
+    with watch.stop_on_interrupt(), torch_threads(threads):
         # Large members take turns: each keeps two cores busy, and holds much memory.
-        results = map(fit_member, jobs) if large else side_by_side(fit_member, jobs)
+        in_turn = large or sized.in_turn
+        results = map(fit_member, jobs) if in_turn else side_by_side(fit_member, jobs)
         trained = [each for each in results if each]
 
     calibrated = plans[0].calibrate and len(val) > 0
@@ -124,7 +139,11 @@ def _fit_blend(
         calibrated,
         prose,
         evenness=plans[0].evenness,
-        notes=[*notes, *dict.fromkeys(note for each in trained for note in each.notes)],
+        notes=[
+            *rows.notes,
+            *sized.notes,
+            *dict.fromkeys(note for each in trained for note in each.notes),
+        ],
     )
     if not len(val):
         model.notes.append(

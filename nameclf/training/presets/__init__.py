@@ -2,6 +2,16 @@
 
 from nameclf.training.presets.base import Preset, Shape
 from nameclf.training.presets.effect import acting, idle, refuse_idle
-from nameclf.training.presets.resolving import PRESETS, preset, resolve
+from nameclf.training.presets.resolving import PRESETS, RESHAPING, preset, resolve
 
-__all__ = ["PRESETS", "Preset", "Shape", "acting", "idle", "preset", "refuse_idle", "resolve"]
+__all__ = [
+    "PRESETS",
+    "RESHAPING",
+    "Preset",
+    "Shape",
+    "acting",
+    "idle",
+    "preset",
+    "refuse_idle",
+    "resolve",
+]

@@ -12,12 +12,13 @@ from nameclf.training.presets.base import Preset, Shape, Values
 from nameclf.training.presets.textbook import TEXTBOOK
 
 PRESETS: Mapping[str, Preset] = {**ADAPTIVE, **TEXTBOOK}
+RESHAPING = ("unit", "max_rows")  # choosing these changes what a preset picks for the others
 
 
 def preset(model: str) -> Preset:
     if not isinstance(model, str) or model not in PRESETS:
         close = difflib.get_close_matches(str(model).lower(), PRESETS, n=1)
-        advice = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(PRESETS)}."
+        advice = f"Did you mean {close[0]}?" if close else f"The models are: {', '.join(PRESETS)}."
         raise SettingError(f"There is no model called {model!r}. {advice}")
     return PRESETS[model]
 
