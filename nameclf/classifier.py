@@ -20,7 +20,7 @@ from nameclf.errors import NameclfError, SettingError
 from nameclf.model import modelfile, ranking
 from nameclf.model.blend import Card, Model
 from nameclf.model.history import History, Observer
-from nameclf.settings import RULES, known
+from nameclf.settings import RULES, known, shown
 from nameclf.training.fit import fit
 from nameclf.training.inputs import as_texts
 from nameclf.training.presets import idle
@@ -34,7 +34,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier of surnames or other text.
 
     `model` names a preset. Any other keyword is one of the settings in docs/models.md, and
-    overrides the preset's own value: `Classifier("rnn", cell="gru", epochs=20)`.
+    overrides the preset's own value: `Classifier("rnn", cell="gru", epochs=20)`. One that could
+    do nothing for that model is refused by `fit`.
     """
 
     seconds_: float  # that `fit` took
@@ -169,5 +170,5 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
 def _checked_k(k: int) -> int:
     if not isinstance(k, Integral) or k < 1:
-        raise SettingError(f"k must be a whole number, at least 1, not {k!r}.")
+        raise SettingError(f"k must be a whole number, at least 1, not {shown(k)}.")
     return int(k)

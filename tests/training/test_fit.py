@@ -222,6 +222,7 @@ def test_training_on_cuda(model, toy):
     [
         ({"epochs": 0}, "epochs must be a whole number from 1 to 1,000, not 0"),
         ({"epochs": 2.5}, "epochs must be a whole number"),
+        ({"epochs": np.int64(-3)}, "not -3"),
         ({"batch_size": True}, "batch_size must be a whole number from 1 to 65,536"),
         ({"dropout": 1}, "dropout must be a number from 0 to 0.95"),
         ({"learning_rate": float("nan")}, "learning_rate must be a number from"),
