@@ -20,9 +20,10 @@ from nameclf.errors import NameclfError, SettingError
 from nameclf.model import modelfile, ranking
 from nameclf.model.blend import Card, Model
 from nameclf.model.history import History, Observer
-from nameclf.settings import RULES, known
+from nameclf.settings import RULES, known, shown
 from nameclf.training.fit import fit
 from nameclf.training.inputs import as_texts
+from nameclf.training.presets import idle
 
 
 class NotTrainedError(NameclfError, NotFittedError):
@@ -33,7 +34,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier of surnames or other text.
 
     `model` names a preset. Any other keyword is one of the settings in docs/models.md, and
-    overrides the preset's own value: `Classifier("rnn", cell="gru", epochs=20)`.
+    overrides the preset's own value: `Classifier("rnn", cell="gru", epochs=20)`. One that could
+    do nothing for that model is refused by `fit`.
     """
 
     seconds_: float  # that `fit` took
@@ -115,8 +117,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return ranking.rank(self.trained, as_texts([text])[0], _checked_k(k))
 
     def rank_many(self, texts: Iterable[str], k: int = 3) -> pd.DataFrame:
-        """A row per text: `prediction_1`, `probability_1`, and so on to `k`, then `note`."""
-        return ranking.rank_many(self.trained, as_texts(texts), _checked_k(k))
+        """A row per text: `prediction_1`, `probability_1`, and so on to `k`, then `note`.
+
+        The answers to a Series or a DataFrame have its index.
+        """
+        table = ranking.rank_many(self.trained, as_texts(texts), _checked_k(k))
+        return table.set_axis(texts.index) if isinstance(texts, pd.Series | pd.DataFrame) else table
 
     def explain(self, text: str) -> Explanation:
         """Each letter's or word's evidence for the answer against the runner-up."""
@@ -155,10 +161,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def _from(cls, model: Model) -> Self:
-        return cls(model.card.model, seed=model.card.seed, **model.card.settings)._adopt(model)
+        """A model's file may hold settings that did nothing, which another `fit` would refuse."""
+        card = model.card
+        unused = idle(card.settings, [member.network.settings for member in model.members])
+        settings = {name: value for name, value in card.settings.items() if name not in unused}
+        return cls(card.model, seed=card.seed, **settings)._adopt(model)
 
 
 def _checked_k(k: int) -> int:
     if not isinstance(k, Integral) or k < 1:
-        raise SettingError(f"k must be a whole number, at least 1, not {k!r}.")
+        raise SettingError(f"k must be a whole number, at least 1, not {shown(k)}.")
     return int(k)

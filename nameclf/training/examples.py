@@ -24,17 +24,24 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.weights.min() < self.weights.max())
+
     def take(self, rows: Rows) -> Self:
         return type(self)(
             [self.texts[i] for i in rows.tolist()], self.labels[rows], self.weights[rows]
         )
 
+    def where(self, keep: NDArray[np.bool_]) -> Self:
+        return self if keep.all() else self.take(np.flatnonzero(keep))
+
     def at_most(self, count: int, rng: np.random.Generator) -> Self:
         return self if len(self) <= count else self.take(sample(len(self), count, rng))
 
     def thinned(self) -> Self:
-        """The square root of each set of identical rows."""
-        if self.weights.min() < self.weights.max():
+        """The square root of each set of identical rows, unless weights say what each is worth."""
+        if self.is_weighted:
             return self
         pairs = pd.factorize(
             pd.factorize(np.array(self.texts, object))[0] * (self.labels.max() + 1) + self.labels
@@ -69,7 +76,8 @@ def batches(
     else:
         order = rng.permutation(count) if settings.shuffle else np.arange(count)
     starts = np.arange(0, count, size)
-    if settings.shuffle and not settings.is_bag:  # texts of a length go together, to pad little
+    at_random = settings.shuffle or chances is not None
+    if at_random and not settings.is_bag:  # texts of a length go together, to pad little
         pool = np.arange(count) // (size * _BATCHES_PER_POOL)
         order, starts = order[np.lexsort((encoded.lengths[order], pool))], rng.permutation(starts)
     return (order[start : start + size] for start in starts)

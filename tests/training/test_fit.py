@@ -1,6 +1,7 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import torch
 from torch.nn import functional
 
 from nameclf import Classifier, NameclfError, load_dataset
+from nameclf.analysis.predictions import Predictions
 from nameclf.analysis.scores import score
 from nameclf.errors import SettingError, TrainingError
 from nameclf.networks.table import TokenTable
@@ -59,22 +61,54 @@ def test_without_patience_the_last_epoch_is_kept():
     classifier = Classifier(epochs=25, patience=0, dropout=0, token_dropout=0, **RAW).fit(data)
     losses = [epoch.val_loss for epoch in classifier.history_[0].epochs]
     assert len(losses) == 25
+    assert losses[-1] > min(losses) + 0.01
     assert validation_loss(classifier, data) == pytest.approx(losses[-1], abs=1e-4)
 
 
 @pytest.mark.parametrize("model", ["mlp", "ensemble"])
-@pytest.mark.parametrize("at", [0, 0.3])
-def test_a_stopped_run_keeps_its_best_model(model, at, toy):
+def test_a_stopped_run_keeps_its_best_model(model, toy):
     fractions = []
 
     def observe(progress):
         fractions.append(progress.fraction)
-        return progress.fraction > at
+        return progress.fraction > 0.3
 
     classifier = Classifier(model, epochs=20, patience=20).fit(toy, observer=observe)
     assert fractions == sorted(fractions)
     assert "stopped" in [history.ending for history in classifier.history_]
-    assert score(classifier.evaluate(toy)).accuracy.value > (0.8 if at else 0.1)
+    assert score(classifier.evaluate(toy)).accuracy.value > 0.8
+
+
+@pytest.mark.parametrize("model", ["mlp", "ensemble"])
+def test_a_run_stopped_at_once_keeps_the_weights_of_its_one_step(model, toy):
+    def fit(**settings):
+        settings |= RAW | {"schedule": "constant"}
+        return Classifier(model, **settings).fit(toy, observer=lambda _: True).trained
+
+    def first_members_loss(trained):
+        alone = replace(trained, members=[replace(trained.members[0], weight=1)])
+        return -np.log(Predictions.of(alone, toy.split("val")).true_probability).mean()
+
+    stopped = fit()
+    assert {(h.ending, len(h.step_loss)) for h in stopped.histories} == {("stopped", 1)}
+    loss = first_members_loss(stopped)
+    assert loss == pytest.approx(stopped.histories[0].epochs[0].val_loss, abs=1e-4)
+    assert abs(loss - first_members_loss(fit(learning_rate=1e-6))) > 1e-3
+
+
+@pytest.mark.parametrize("epochs", [40, 25])
+def test_a_stopped_textbook_run_keeps_its_best_epoch(epochs):
+    def stop(progress):
+        (history,) = progress.histories
+        return len(history.step_loss) == 25 * history.steps_per_epoch
+
+    data, overfitting = noisy(), {"ngram_max": 3, "learning_rate": 0.01, "balance": "none"}
+    classifier = Classifier("textbook-mlp", epochs=epochs, width=16, **overfitting)
+    (history,) = classifier.fit(data, observer=stop).history_
+    losses = [epoch.val_loss for epoch in history.epochs]
+    assert (history.ending, history.best_epoch) == ("stopped", 1 + np.argmin(losses))
+    assert validation_loss(classifier, data) == pytest.approx(min(losses), abs=1e-4)
+    assert losses[-1] > min(losses) + 0.01
 
 
 def test_ctrl_c_stops_the_run_and_keeps_its_model(toy):
@@ -85,7 +119,8 @@ def test_ctrl_c_stops_the_run_and_keeps_its_model(toy):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     classifier = Classifier(epochs=100).fit(toy, observer=interrupt)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
-    assert classifier.history_[0].ending == "stopped"
+    assert (classifier.history_[0].ending, len(classifier.history_[0].step_loss)) == ("stopped", 30)
+    assert score(classifier.evaluate(toy)).accuracy.value > 0.8
 
 
 @pytest.mark.parametrize("model", ["mlp", "rnn", "cnn", "ensemble", "textbook-mlp"])
@@ -187,12 +222,13 @@ def test_training_on_cuda(model, toy):
     [
         ({"epochs": 0}, "epochs must be a whole number from 1 to 1,000, not 0"),
         ({"epochs": 2.5}, "epochs must be a whole number"),
+        ({"epochs": np.int64(-3)}, "not -3"),
         ({"batch_size": True}, "batch_size must be a whole number from 1 to 65,536"),
         ({"dropout": 1}, "dropout must be a number from 0 to 0.95"),
         ({"learning_rate": float("nan")}, "learning_rate must be a number from"),
         ({"cell": "elman"}, "cell must be one of plain, gru, lstm"),
         ({"width": 0}, "width must be from 1"),
-        ({"ngram_min": 7}, "ngram_min must be from 1 to ngram_max"),
+        ({"ngram_min": 7, "ngram_max": 4}, "ngram_min must be from 1 to ngram_max"),
         ({"epoch": 3}, "Did you mean epochs"),
         ({"model": "RNN"}, "Did you mean rnn"),
         ({"seed": -1}, "seed must be"),
@@ -268,3 +304,12 @@ def test_calibration_survives_enormous_scores(size):
     scores[0] = scores[1]
     (weight,) = blend_weights([scores], labels, torch.ones(60))
     assert 0 < weight <= 1
+
+
+def test_class_shares_are_those_of_the_thinned_rows():
+    names, labels = ["Ali"] * 16 + ["Orlov", "Popov", "Lenin", "Ilyin"], ["a"] * 16 + ["r"] * 4
+    classifier = Classifier(thin_repeats=True).fit(names, labels)
+    assert classifier.trained.class_shares == pytest.approx([0.5, 0.5])
+    weighted = classifier.fit(names, labels, [1] * 19 + [13]).trained
+    assert weighted.class_shares == pytest.approx([0.5, 0.5])
+    assert weighted.notes[0] == "Repeats were not thinned out, since the rows have weights."
