@@ -11,13 +11,16 @@ from nameclf.data.dataset import Dataset
 from nameclf.errors import DataError
 from nameclf.model.blend import Card
 from nameclf.model.history import Progress
+from nameclf.training.budget import Budget
 from nameclf.training.fit import fit
 
 _LARGE = 100_000  # rows; three folds then leave plenty to train on
 
 
 def likely_label_errors(
-    data: Dataset, progress: Callable[[float], object] = lambda _: None
+    data: Dataset,
+    progress: Callable[[float], object] = lambda _: None,
+    budget: Budget | None = None,
 ) -> pd.DataFrame:
     """Rows that a model trained without them gives another label, the most doubtful first.
 
@@ -37,7 +40,9 @@ def likely_label_errors(
         if not held.any() or rest["label"].nunique() < 2:
             continue
         watch = partial(observe, number)
-        model = fit(Card(), rest["text"], rest["label"], rest.get("weight"), observer=watch).model
+        model = fit(
+            Card(), rest["text"], rest["label"], rest.get("weight"), observer=watch, budget=budget
+        ).model
         try:
             p = Predictions.of(model, data.where(held))
         except NothingToScore:

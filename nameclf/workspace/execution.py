@@ -18,31 +18,45 @@ from nameclf.home import write_atomically
 from nameclf.model import modelfile
 from nameclf.model.blend import Card, Model
 from nameclf.model.history import Progress
+from nameclf.training.budget import Budget
 from nameclf.training.devices import needing_memory
 from nameclf.training.fit import Fitted, fit
 from nameclf.workspace.runs import MODEL, REPLAY, SUSPECTS, Result, Run, Status
 
+_VISITORS_MEMORY = 2048  # megabytes
 _REPORT_EVERY = 0.25  # seconds
 
 
 def execute(
-    run: Run, data: Dataset | None = None, watch: Callable[[float], object] = lambda _: None
+    run: Run,
+    data: Dataset | None = None,
+    watch: Callable[[float], object] = lambda _: None,
+    keep: Callable[[Model], object] = lambda _: None,
 ) -> None:
-    with recording_faults(run):
+    """`keep` gets the model before it is stored, which may yet fail."""
+    with _recording_faults(run):
         assert run.data is not None
-        data, reporter = data or run.data.load(), Reporter(run, watch)
+        data, reporter = data or run.data.load(), _Reporter(run, watch)
         if run.is_check:
             _check_labels(run, data, reporter)
         else:
             request = run.request
             fitted = fit(
-                Card(request.model, request.seed, request.settings), data, observer=reporter
+                Card(request.model, request.seed, request.settings),
+                data,
+                observer=reporter,
+                budget=_budget(run),
             )
-            store_fitted(run, fitted, data, reporter.notes)
+            keep(fitted.model)
+            _store_fitted(run, fitted, data, reporter.notes)
+
+
+def _budget(run: Run) -> Budget | None:
+    return (limits := run.request.limits) and Budget(limits.weights, _VISITORS_MEMORY)
 
 
 @contextmanager
-def recording_faults(run: Run) -> Iterator[None]:
+def _recording_faults(run: Run) -> Iterator[None]:
     """Whatever goes wrong is recorded in the run before it is raised."""
     try:
         with needing_memory("max_rows or width"):
@@ -56,7 +70,7 @@ def recording_faults(run: Run) -> Iterator[None]:
         raise
 
 
-class Reporter:
+class _Reporter:
     """Writes a run's status as it goes, and says when it should stop."""
 
     def __init__(self, run: Run, watch: Callable[[float], object]) -> None:
@@ -71,11 +85,6 @@ class Reporter:
         if seconds < self._next_report:
             return False
         limits = self.run.request.limits
-        if limits and progress.weights > limits.weights:
-            raise TrainingError(
-                f"This model has {progress.weights:,} weights, and a visitor's may have "
-                f"{limits.weights:,}. Lower the width or the vocabulary cap."
-            )
         # Timed from the first step, since building the vocabulary does not recur.
         since, begun_at = self._first = self._first or (seconds, fraction)
         left = (
@@ -96,18 +105,19 @@ class Reporter:
         return bool(self.notes) or self.run.should_stop
 
 
-def _check_labels(run: Run, data: Dataset, reporter: Reporter) -> None:
+def _check_labels(run: Run, data: Dataset, reporter: _Reporter) -> None:
     def report(fraction: float) -> None:
         if reporter(Progress(fraction, [])):  # half-trained models would accuse sound labels
             raise TrainingError(" ".join(reporter.notes) or "It was stopped.")
 
     write_atomically(
-        run.folder / SUSPECTS, likely_label_errors(data, report).to_parquet(index=True)
+        run.folder / SUSPECTS,
+        likely_label_errors(data, report, _budget(run)).to_parquet(index=True),
     )
     run.finish(Result(error=None))
 
 
-def store_fitted(run: Run, fitted: Fitted, data: Dataset, notes: Sequence[str] = ()) -> None:
+def _store_fitted(run: Run, fitted: Fitted, data: Dataset, notes: Sequence[str] = ()) -> None:
     replay = io.BytesIO()
     np.save(replay, fitted.replay)
     write_atomically(run.folder / REPLAY, replay.getvalue())
@@ -118,10 +128,10 @@ def store(
     run: Run, model: Model, data: Dataset | None, seconds: float | None, notes: Sequence[str] = ()
 ) -> None:
     modelfile.save(model, run.folder / MODEL)
-    run.finish(judge(model, data, seconds, notes))
+    run.finish(_judge(model, data, seconds, notes))
 
 
-def judge(
+def _judge(
     model: Model, data: Dataset | None, seconds: float | None, notes: Sequence[str] = ()
 ) -> Result:
     """Score the model on the test rows, if there are any."""

@@ -57,7 +57,7 @@ def test_an_action_acts_once_on_what_it_names(server, arrive, toy):
     assert deleted.deletions(workspace) == []
 
     other = Tab(tab.page.context.new_page(), server).open("data").sees("Dropped 2 rows")
-    tab.open("data").tab("Edit").page.get_by_label("Add names, one per line").fill(
+    tab.open("data").tab("Edit").page.get_by_label("Add names, one per line", exact=True).fill(
         "Müller, German\nKoch"
     )
     tab.page.get_by_label("With the label", exact=True).press_sequentially("German")

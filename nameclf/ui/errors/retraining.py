@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from nameclf.training.presets import idle, resolve
 from nameclf.ui.components.markup import literal, md
 from nameclf.ui.components.training import start
 from nameclf.ui.components.versions import changes_made
@@ -17,7 +18,10 @@ def edits_and_retraining(session: Session, run: Run, now: StoredData) -> None:
     def retrain() -> None:
         asked = run.request
         evenness = {} if run.evenness is None else {"evenness": run.evenness}
-        start(session, now, asked.model, asked.seed, asked.settings | evenness, parent=run.id)
+        settings = asked.settings | evenness
+        unused = idle(settings, resolve(asked.model, now.shape, settings))
+        settings = {name: value for name, value in settings.items() if name not in unused}
+        start(session, now, asked.model, asked.seed, settings, parent=run.id)
 
     changes_made(session, now, run.data, retrain)
     if (last := session.pending) and last.parent == run.id and last.is_over:

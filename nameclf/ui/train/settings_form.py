@@ -9,7 +9,7 @@ import streamlit as st
 from nameclf.data import Upload
 from nameclf.errors import SettingError
 from nameclf.settings import FEATURES, KINDS, NETWORK, RULES, TRAINING, Settings, allowed
-from nameclf.training.presets import PRESETS, resolve
+from nameclf.training.presets import PRESETS, RESHAPING, acting, refuse_idle, resolve
 from nameclf.ui.components.actions import action
 from nameclf.ui.components.keeping import kept, kept_in, upload_box
 from nameclf.ui.components.markup import md
@@ -18,7 +18,6 @@ from nameclf.ui.session import Session
 
 _UP_FRONT = ("epochs", "learning_rate", "balance")
 _FOR_RNN = ("cell", "directions")
-_RESHAPING = ("unit", "max_rows")  # these change what the preset picks for the others
 _NOT_OFFERED = ("network", "vectors")
 
 
@@ -38,7 +37,7 @@ class SettingsForm:
         )
         try:
             self.usual = resolve(
-                self.model, self.shape, {n: self.changes.get(n) for n in _RESHAPING}
+                self.model, self.shape, {n: self.changes.get(n) for n in RESHAPING}
             )
         except SettingError:  # `plans` reports it
             self.usual = resolve(self.model, self.shape, {})
@@ -85,16 +84,24 @@ class SettingsForm:
         self.draft.set({f"changes-{model}": {n: v for n, v in changes.items() if v is not None}})
 
     def plans(self) -> list[Settings]:
-        return resolve(self.model, self.shape, self.changes)
+        plans = resolve(self.model, self.shape, self.changes)
+        refuse_idle(self.changes, plans)
+        return plans
 
     def _the_rest(self) -> None:
-        networks = {plan.network for plan in self.usual}
+        try:
+            offered = acting(resolve(self.model, self.shape, self.changes)) | self.changes.keys()
+        except SettingError:
+            offered = acting(self.usual) | self.changes.keys()
 
         def group(title: str) -> None:
             with st.grid(4, min_column_width=170, vertical_alignment="bottom"):
                 for name, rule in sorted(RULES.items(), key=lambda item: KINDS[item[0]] is bool):
-                    applies = not rule.networks or networks & set(rule.networks)
-                    if rule.group == title and applies and name not in self.front + _NOT_OFFERED:
+                    if (
+                        rule.group == title
+                        and name in offered
+                        and name not in self.front + _NOT_OFFERED
+                    ):
                         self._widget(name)
                 if title == TRAINING:
                     help = "The same seed, data and settings give the same model."
@@ -126,7 +133,7 @@ class SettingsForm:
         # Where an ensemble's members differ, the box is empty, and a value typed in it sets all.
         values = {getattr(plan, name) for plan in self.usual}
         usual = values.pop() if len(values) == 1 else None
-        if name in _RESHAPING:
+        if name in RESHAPING:
             usual = getattr(resolve(self.model, self.shape, {})[0], name)
 
         def save(value: Any, model: str = self.model) -> None:

@@ -15,4 +15,17 @@
     }
     typed = edit.timeStamp;
   }, true);
+
+  // On leaving a page, Streamlit first adds an entry for that page with its box emptied.
+  const push = history.pushState.bind(history);
+  const nameIn = (url) => new URL(url).searchParams.get("name");
+  let leaving = -Infinity;
+  addEventListener("click", (click) => click.target.closest("a[href]") && (leaving = click.timeStamp), true);
+  history.pushState = (state, unused, address) => {
+    const url = new URL(address, location);
+    if (url.pathname !== location.pathname) leaving = -Infinity;
+    else if (performance.now() - leaving < 5000) return;
+    else if (!nameIn(url)) return history.replaceState(state, unused, address);
+    push(state, unused, address);
+  };
 })();
