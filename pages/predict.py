@@ -16,7 +16,10 @@ heading(
     "and is not for decisions about individuals.",
 )
 lazy_tabs(
-    {f"One {noun}": lambda: one_text(run), f"Many {noun}s": lambda: many_texts(session, run)},
+    {
+        f"One {noun}": lambda: one_text(session, run),
+        f"Many {noun}s": lambda: many_texts(session, run),
+    },
     "predict_tab",
     in_address=True,
 )

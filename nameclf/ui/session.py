@@ -38,6 +38,7 @@ class Session:
     subjects: set[Hashable] = field(
         default_factory=set
     )  # of the cache's entries that the page uses
+    answered: dict[str, str] = field(default_factory=dict)  # by a box's key, the text last answered
 
     @cached_property
     def own_runs(self) -> list[Run]:

@@ -91,6 +91,9 @@ def _pulse(session: Session) -> None:
     As a fragment, it redraws a page that has gone stale. And only while a timer runs does Streamlit
     redraw the page after a restart or a lost connection; otherwise its fragments stay dead.
     """
+    # What is typed during that redrawing is sent to a fragment that does not exist yet.
+    if any(st.session_state.get(key, text) != text for key, text in session.answered.items()):
+        st.rerun()
     if (
         time.monotonic() - st.session_state.setdefault("kept-at", time.monotonic())
         > cache.KEPT_SECONDS / 6

@@ -52,7 +52,8 @@ def execute(
 
 
 def _budget(run: Run) -> Budget | None:
-    return (limits := run.request.limits) and Budget(limits.weights, _VISITORS_MEMORY)
+    limits = run.request.limits
+    return Budget(limits.weights, _VISITORS_MEMORY) if limits else None
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from nameclf.ui.components import answer, elements
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.answer import GUESSES_SHOWN
 from nameclf.ui.components.markup import literal
+from nameclf.ui.session import Session
 from nameclf.workspace import results
 from nameclf.workspace.cache import cached
 from nameclf.workspace.runs import Run
@@ -38,7 +39,7 @@ def _examples(run: Run) -> list[str]:
 
 
 @fragment
-def one_text(run: Run) -> None:
+def one_text(session: Session, run: Run) -> None:
     model = run.model()
     noun = "text" if model.is_prose else "surname"
     text = st.text_input(
@@ -53,6 +54,7 @@ def one_text(run: Run) -> None:
         bind="query-params",
         persist_state="session",
     )
+    session.answered["name"] = text
     if examples := _examples(run):
         st.pills(
             "Examples",
