@@ -5,6 +5,7 @@ Weights are counted exactly. Bytes are an estimate that errs on the high side.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -46,13 +47,15 @@ class Need:
 
 
 class Demand:
-    def __init__(self, train: Examples, val: Examples, classes: int) -> None:
-        self.train, self.val, self.classes = train, val, classes
+    """`asked` are texts that the model will answer once it is trained, such as test rows."""
+
+    def __init__(self, train: Examples, val: Examples, classes: int, asked: Sequence[str]) -> None:
+        self.train, self.val, self.classes, self.asked = train, val, classes, asked
         self._lengths: dict[object, Offsets] = {}
         self._vocabularies: dict[Settings, int] = {}
 
     def on(self, train: Examples) -> Demand:
-        return Demand(train, self.val, self.classes)
+        return Demand(train, self.val, self.classes, self.asked)
 
     def reading_all(self, plans: Sequence[Settings]) -> int:
         """The peak in bytes of building the members' vocabularies, one after another."""
@@ -107,9 +110,16 @@ class Demand:
         positions = int(np.sort(lengths)[-rows:].sum())
         tokens = (rows * longest if plan.balance == "sampling" else positions) * _slots(plan)
         padded = max(rows, texts_at_once(plan, longest)) * plan.padded_length(longest)
+        if self.asked and not plan.is_bag:
+            asked = int(Alphabet(plan).lengths([self._longest_asked]).max())
+            padded = max(padded, min(asked, plan.max_length or asked))
         numbers = padded * network.numbers_per_position + rows * plan.width * 8
         numbers += min(tokens * network.table.width, network.table.weight.numel()) * 2
         return tokens * _PER_BATCH_TOKEN + numbers * _FLOAT + self._scores(rows)
+
+    @cached_property
+    def _longest_asked(self) -> str:
+        return max(self.asked, key=len)
 
     def _blank(self, plan: Settings, features: int) -> Network:
         vectors = None

@@ -78,7 +78,9 @@ def fit(
     sized = Sized(plans, rows.train)
     if budget:
         own = resolve(card.model, shape, {name: chosen.get(name) for name in RESHAPING})
-        sized = within(budget, plans, own, chosen, Demand(rows.train, rows.val, shape.classes), rng)
+        asked = texts.texts if isinstance(texts, Dataset) else []
+        demand = Demand(rows.train, rows.val, shape.classes, asked)
+        sized = within(budget, plans, own, chosen, demand, rng)
     return Fitted(*_fit_blend(card, sized, rows, observer), perf_counter() - started)
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -77,6 +78,13 @@ def test_the_width_of_pretrained_vectors_counts(toy, tmp_path):
     (tmp_path / "v.txt").write_text("ov" + " 1" * 1000)
     with pytest.raises(SettingError, match="weights, and the limit"):
         trained("linear", toy, Budget(1_000_000, 2048), vectors=tmp_path / "v.txt")
+
+
+def test_a_long_test_row_counts_since_the_model_will_read_it(toy):
+    rows = toy.rows.copy()
+    rows.loc[toy.split("test").rows.index[0], "text"] = "ab" * 400_000
+    with pytest.raises(SettingError, match=r"MB of memory.*max_length"):
+        trained("rnn", replace(toy, rows=rows), Budget(25_000_000, 2048), max_length=0)
 
 
 UNDER_A_CAP = """
