@@ -36,7 +36,7 @@ class Predictions:
     def of(cls, model: Model, data: Dataset) -> Self:
         if not len(data):
             raise NothingToScore("There are no rows to score.")
-        probabilities, refusals = model.probabilities(data.texts), model.top(data.texts, 1).refusals
+        probabilities, refusals = model.answers(data.texts)
         if len(refusals) == len(data):
             raise NothingToScore(f"The model has no answer for any of these rows: {refusals[0]}.")
         refused = sorted(refusals)

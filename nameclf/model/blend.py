@@ -91,6 +91,13 @@ class Model:
     def probabilities(self, texts: Sequence[str]) -> Probabilities:
         return self._by_chunk(lambda chunk: self._answer(chunk)[0], texts, len(self.classes))
 
+    def answers(self, texts: Sequence[str]) -> tuple[Probabilities, dict[int, str]]:
+        """The probabilities, and by position why a text should get no answer."""
+        probabilities = np.empty((len(texts), len(self.classes)), np.float32)
+        return probabilities, self._answer_all(
+            texts, lambda rows, found: np.copyto(probabilities[rows], found.numpy())
+        )
+
     def representation(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """(texts, width): what the members' last layers see, each scaled to length one."""
 
@@ -109,22 +116,31 @@ class Model:
             np.empty((len(texts), k), np.int64),
             np.empty((len(texts), k), np.float32),
         )
+
+        def rank(rows: slice, everything: Tensor) -> None:
+            probabilities[rows], classes[rows] = (part.numpy() for part in everything.topk(k))
+
+        return Top(classes, probabilities, self._answer_all(texts, rank))
+
+    def _answer_all(
+        self, texts: Sequence[str], take: Callable[[slice, Tensor], object]
+    ) -> dict[int, str]:
+        """Hands each chunk's probabilities to `take`, and returns the refusals."""
         refusals: dict[int, str] = {}
 
-        def rank(job: tuple[int, Sequence[str]]) -> None:
+        def answer(job: tuple[int, Sequence[str]]) -> None:
             start, chunk = job
             everything, wordless = self._answer(chunk)
-            rows = slice(start, start + len(chunk))
-            probabilities[rows], classes[rows] = (part.numpy() for part in everything.topk(k))
+            take(slice(start, start + len(chunk)), everything)
             reasons = dict.fromkeys(wordless, NO_KNOWN_WORDS) | self.familiarity.refusals(chunk)
             refusals.update((start + row, reason) for row, reason in reasons.items())
 
         parts = list(chunks(texts))
         with torch_threads(1):
             side_by_side(
-                rank, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False))
+                answer, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False))
             )
-        return Top(classes, probabilities, refusals)
+        return refusals
 
     def _answer(self, texts: Sequence[str]) -> tuple[Tensor, list[int]]:
         """Probabilities, and the rows in which a model of words knows none."""

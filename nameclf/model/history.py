@@ -57,10 +57,6 @@ class Progress:
     fraction: float  # of the planned work, from 0 to 1
     histories: list[History]  # one per member of the model
 
-    @property
-    def weights(self) -> int:
-        return sum(history.weights for history in self.histories)
-
 
 # Called after every step. A true result stops the run, which keeps its best model so far.
 Observer = Callable[[Progress], bool | None]

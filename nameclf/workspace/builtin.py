@@ -36,7 +36,7 @@ def _fingerprint() -> str:
     """Changes with the lists, the settings, or the code that turns them into a model."""
     files = [ASSETS / "origins.csv", *sorted((ASSETS / "surnames").glob("*.txt")), Path(__file__)]
     files += [_PACKAGE / name for name in ("settings.py", "data/split.py")]
-    files += [path for name in _MAKERS for path in sorted((_PACKAGE / name).glob("*.py"))]
+    files += [path for name in _MAKERS for path in sorted((_PACKAGE / name).rglob("*.py"))]
     digest = hashlib.sha256(f"{version('faker')} {version('mimesis')}".encode())
     for path in files:
         digest.update(path.read_bytes())
