@@ -76,9 +76,11 @@ def check_destination(out: Path, inputs: list[str]) -> None:
 
 def _holds(given: str, out: Path) -> bool:
     """Whether an input is `out` under any name, or a folder in which `out` is a file to read."""
+    from nameclf.data.read.sources.folders import may_hold_rows
+
     try:
         source = os.fstat(0) if given == "-" else Path(given).expanduser().stat()
-        places = [out, *(out.resolve().parents if out.suffix != ".nameclf" else ())]
+        places = [out, *(out.resolve().parents if may_hold_rows(out.name) else ())]
         return any(os.path.samestat(source, place.stat()) for place in places)
     except OSError, RuntimeError:  # what isn't there can't be overwritten
         return False

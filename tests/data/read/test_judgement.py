@@ -105,6 +105,16 @@ def test_a_row_that_is_alone_in_its_class_is_data(first):
     assert pairs(delimited([first, *PEOPLE], None)) == [first, *PEOPLE]
 
 
+def test_a_sentence_with_a_header_word_for_its_label_is_data():
+    rows = [(remark, f"kind_{'abc'[place % 3]}") for place, remark in enumerate(REMARKS)]
+    rows[:0] = [("Who do I ask about that?", "help"), ("Is it sold in my town?", "country_list")]
+    assert pairs(delimited(rows, None)) == rows
+
+
+def test_a_lowercase_name_at_the_top_is_data_if_its_label_is_a_place():
+    assert pairs(delimited([("vega", "Welsh"), *PEOPLE[:3] * 2], None))[0] == ("vega", "Welsh")
+
+
 def test_one_word_above_full_names_is_a_header_unless_it_is_a_name():
     assert names("\n".join(["Attendee", *RARE_FULL])) == RARE_FULL
     assert names("\n".join(["Schmidt", *FULL])) == ["Schmidt", *FULL]

@@ -75,7 +75,7 @@ def _separator(start: str, name: str) -> str:
     if dialect is None:
         raise DataError(
             f"Could not tell what separates the columns of {name}. "
-            "Add a first line such as sep=; or read it as one text per line."
+            'Add a first line such as "sep=;", or read the file as one text per line.'
         )
     if dialect.quotechar == "'" and all(re.match("'.*'", line) for line in lines):
         raise DataError(f"{name} has single quotes round its cells. Use double quotes, or none.")

@@ -72,24 +72,24 @@ def _comes_back(row: list[str], below: pd.DataFrame) -> bool:
 
 
 def _points(row: list[str], below: pd.DataFrame) -> int:
-    """Above zero for a header. A strong sign counts two, a weak one, and a sign of data minus one."""
+    """Above zero for a header. A strong sign counts two and a weak sign one, for or against."""
     if _comes_back(row, below):
         return 0
     columns = _columns(row, below)
     variety = [values.nunique() for _, values in columns]
-    is_short = max(map(len, row)) <= _LONGEST_HEADER
-    points, looks_like_data = 0, False
+    is_short = all(len(cell) <= _LONGEST_HEADER and cell.count(" ") < 4 for cell in row)
+    points = against = 0
     for (cell, values), distinct in zip(columns, variety, strict=True):
         sample = values.head(_SAMPLE)
         word = _word_points(cell, sample, distinct == max(variety), alone=len(columns) == 1)
-        points += word + 2 * _heads_codes(cell, sample)
+        points += 2 * (word == 2) + 2 * _heads_codes(cell, sample)
         if len(columns) > 1:
             points += 2 * (_lacks_capital(cell, sample) or _heads_splits(cell, sample))
-        if word < 2 and _is_one_of(cell, sample):
-            looks_like_data = True
-        elif is_short:
-            points += _is_a_stranger(cell, values)
-    return points - looks_like_data
+        if word < 2:
+            belongs = _belonging(cell, sample)
+            against = max(against, belongs)
+            points += is_short * (word + (not belongs and _is_a_stranger(cell, values)))
+    return points - against
 
 
 def _word_points(cell: str, values: pd.Series, varies_most: bool, alone: bool) -> int:
@@ -129,13 +129,13 @@ def _heads_splits(cell: str, values: pd.Series) -> bool:
     return bool(not is_split[0] and is_split[1:].all())
 
 
-def _is_one_of(cell: str, values: pd.Series) -> bool:
+def _belonging(cell: str, values: pd.Series) -> int:
     """A number among numbers, a place among places, or a known surname among names."""
     if contents.is_code(cell):
-        return contents.share_of_codes(values) > 0.5
+        return int(contents.share_of_codes(values) > 0.5)
     if contents.are_places(values):
-        return contents.is_place(cell)
-    return contents.has_surname(cell) and contents.share_of_surnames(values) > 0
+        return contents.is_place(cell) * (2 if len(cell) > 3 else 1)  # a code may be chance
+    return int(contents.has_surname(cell) and contents.share_of_surnames(values) > 0)
 
 
 def _is_a_stranger(cell: str, values: pd.Series) -> bool:

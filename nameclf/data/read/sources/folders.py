@@ -33,6 +33,10 @@ def is_list(file: File) -> bool:
     return bool(_LIST.search(file.name))
 
 
+def may_hold_rows(name: str) -> bool:
+    return bool(_TABLE.search(name) or _LIST.search(name))
+
+
 def split_in_name(file: File) -> str | None:
     """The split of a file such as train.csv or names_test.txt."""
     words = re.findall("[a-z]+", file.name.lower())
