@@ -10,7 +10,7 @@ run: .venv/run-ready
 	$(BIN)/nameclf app $(OPTIONS)
 
 test: .venv/dev-ready
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check

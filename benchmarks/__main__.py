@@ -17,6 +17,7 @@ PARTS = {
     "launch": "pages",
     "pages": "pages",
     "room": "room",
+    "memory": "memory",
     "scaling": "scaling",
     "origins": "origins",
 }

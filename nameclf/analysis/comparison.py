@@ -54,7 +54,7 @@ class Comparison:
         return table.sort_values("gain", ascending=False).reset_index()
 
     def on_merges(self) -> str:
-        merged = "; ".join(f"{old} as {new}" for old, new in list(self.merged.items())[:8])
+        merged = ", ".join(f"{old} as {new}" for old, new in list(self.merged.items())[:8])
         return f"So that both are judged by the same labels, both count {merged}."
 
     def verdict(self, first: str = "the first", second: str = "the second") -> str:

@@ -5,15 +5,15 @@ from the internet, and take too long to redraw at every keystroke.
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nameclf.charts.style import translucent
-from nameclf.data.builtin.places import place_of
+from nameclf.charts.style import class_colours, translucent
+from nameclf.data.builtin.places import places_of
 from nameclf.home import ASSETS
 from nameclf.wording import percent
 
@@ -52,12 +52,13 @@ def blank_map() -> str:
     return f'<svg role="img">{"".join(paths)}</svg>'
 
 
-def colouring(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str]) -> dict[str, Any]:
+def colouring(ranking: Iterable[tuple[str, float]], classes: list[str]) -> dict[str, Any]:
     """How to paint the blank map for a ranking, likeliest first, and which part of it to show."""
+    colours, places = class_colours(classes), places_of(classes)
     painted: dict[str, dict[str, str]] = {}
     in_view: list[Points] = []
     for label, probability in ranking:
-        place = place_of(label)
+        place = places.get(label)
         if not place or probability < _FAINTEST:
             continue
         countries = [country for country in place.countries if country in outlines()]

@@ -119,6 +119,8 @@ def show_inspection(data: Dataset, taken: Taken, audit: Audit) -> None:
 
 def _show_scores(scores: Scores) -> None:
     _table(["", "score", "95% from", "to"], scores.table())
+    if scores.left_out:
+        _say(scores.left_out)
 
 
 def show_training(name: str, result: Result, out: Path | None) -> None:
@@ -129,7 +131,7 @@ def show_training(name: str, result: Result, out: Path | None) -> None:
         _say(f"Scores on {counted(result.scores.rows, 'test row')}:")
         _show_scores(result.scores)
     else:
-        _say("There are no test rows to score it on.")
+        _say("There are no test scores.")
     _say()
     _say(
         f"Saved to {out}."

@@ -1,7 +1,7 @@
 """`nameclf train`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -23,7 +23,12 @@ from nameclf.cli.options import (
 )
 from nameclf.cli.reading import expanded, file_choices, load
 from nameclf.cli.terminal import print_json
-from nameclf.errors import NameclfError
+from nameclf.errors import NameclfError, StorageError
+
+if TYPE_CHECKING:
+    from nameclf.data import Dataset
+    from nameclf.model.blend import Model
+    from nameclf.workspace.runs import Run
 
 
 def train(
@@ -56,8 +61,6 @@ def train(
     """Train a model. The run also appears in the app. Ctrl-C keeps the best model so far."""
     from nameclf.settings import parsed
     from nameclf.training.presets import preset
-    from nameclf.workspace.runs import Run
-    from nameclf.workspace.store import Workspace
 
     preset(model)
     settings = {name: parsed(name, value) for name, value in pairs(changes, "--set").items()}
@@ -72,22 +75,8 @@ def train(
     if not as_json:
         terminal.show_reading(dataset, taken)
     terminal.show_skipped(dataset)
-    from nameclf.model import modelfile
-    from nameclf.workspace.execution import execute
-
-    workspace = Workspace.owners()
-    run, claim = workspace.add_run(workspace.add_data(dataset), model, seed, settings)
-    try:
-        with terminal.progress(f"Training {model}") as watch:
-            trained = execute(run, dataset, watch)
-    except NameclfError:
-        run.delete()  # the message below says all that there is to keep
-        raise
-    finally:
-        claim.release()
-    if out:
-        modelfile.save(trained, out)
-    result = Run(run.folder).result
+    run = _train_and_keep(dataset, model, seed, settings, out)
+    result = run.result
     if not as_json:
         return terminal.show_training(run.name, result, out)
     return print_json(
@@ -97,3 +86,33 @@ def train(
         notes=result.notes,
         read=taken.to_json() | {"notes": dataset.notes},
     )
+
+
+def _train_and_keep(
+    data: Dataset, preset: str, seed: int, settings: dict[str, Any], out: Path | None
+) -> Run:
+    """The workspace and `out` each get the model, even if the other's disk is full."""
+    from nameclf.model import modelfile
+    from nameclf.workspace.execution import execute
+    from nameclf.workspace.store import Workspace
+
+    workspace = Workspace.owners()
+    run, claim = workspace.add_run(workspace.add_data(data), preset, seed, settings)
+    trained: list[Model] = []
+    try:
+        with terminal.progress(f"Training {preset}") as watch:
+            execute(run, data, watch, trained.append)
+    except NameclfError as error:
+        run.delete()  # the message says all that there is to keep
+        if not (trained and out):
+            raise
+        modelfile.save(trained[0], out)
+        raise StorageError(f"The model is in {out}, but not in your workspace. {error}") from error
+    finally:
+        claim.release()
+    if out:
+        try:
+            modelfile.save(trained[0], out)
+        except StorageError as error:
+            raise StorageError(f"{error} The model is in your workspace, as {run.name}.") from error
+    return run.again()

@@ -3,7 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from nameclf.data.builtin.places import MOSTLY, Place, language_of, place_of
+from nameclf.data.builtin.places import (
+    MOSTLY,
+    Place,
+    fitting_codes,
+    language_of,
+    meaning_of,
+)
 from nameclf.data.dataset import Dataset
 from nameclf.data.read.table import ChoiceNeeded
 from nameclf.errors import DataError, SettingError
@@ -41,21 +47,21 @@ def propose_label_map(
         label_key(pick(list(labels), label, "label")): pick(classes, name, "class")
         for label, name in (chosen or {}).items()
     }
-    label_kinds, class_kinds = _fitting_codes(labels), _fitting_codes(classes)
+    label_kinds, class_kinds = fitting_codes(labels), fitting_codes(classes)
     if sum(language_of(name) is not None for name in classes) <= MOSTLY * len(classes):
         class_kinds = ["countries"]  # a class such as "no" is a language's code by chance
 
     def matches(kind: str) -> LabelMap:
         label_kind = codes or (kind if kind in label_kinds else label_kinds[0])
         class_kind = kind if kind in class_kinds else class_kinds[0]
-        meanings = {name: _meaning(name, class_kind) for name in classes}
+        meanings = {name: meaning_of(name, class_kind) for name in classes}
         named = {label_key(word): name for name, (word, _) in meanings.items()}
         places = {name: place for name, (_, place) in meanings.items() if place}
         if len(places) <= MOSTLY * len(classes):
             places = {}
         found: LabelMap = {}
         for label in labels:
-            word, place = _meaning(label, label_kind)
+            word, place = meaning_of(label, label_kind)
             by_name = spelled.get(label_key(label)) or named.get(label_key(word))
             found[label] = by_name or _by_place(place, places)
         return found
@@ -65,23 +71,6 @@ def propose_label_map(
         advice = f"The match for {listed(doubtful, 4)} depends on it."
         raise ChoiceNeeded("codes", CODES, advice)
     return first
-
-
-def _fitting_codes(labels: Collection[str]) -> list[str]:
-    """The kinds of code that explain the most labels. "France" speaks for countries too."""
-    counts = {
-        "languages": sum(language_of(label) is not None for label in labels),
-        "countries": sum(place.is_country for label in labels if (place := place_of(label))),
-    }
-    return [kind for kind, count in counts.items() if count == max(counts.values())]
-
-
-def _meaning(label: str, kind: str) -> tuple[str, Place | None]:
-    """A label's name and its place, where codes are of this kind."""
-    if kind == "languages" and (language := language_of(label)):
-        return language.name, place_of(language.origin or language.name)
-    is_other_code = kind == "languages" and len(label.strip()) <= 3
-    return label, None if is_other_code else place_of(label)
 
 
 def _by_place(place: Place | None, classes: Mapping[str, Place]) -> str | None:

@@ -206,3 +206,26 @@ def test_wildcards_that_the_shell_left_are_expanded_in_paths_only(
     assert [row["name"] for row in rows(run("predict", "*.txt", "--model-file", model_file))] == [
         "*.txt"
     ]
+
+
+@pytest.mark.parametrize("full", ["home", "elsewhere"])
+def test_a_trained_model_survives_a_full_disk_on_either_side(
+    run, toy_file, tmp_path, monkeypatch, full
+):
+    (tmp_path / "elsewhere").mkdir()
+    out, sync = tmp_path / "elsewhere/m.nameclf", os.fsync
+
+    def sync_or_refuse(file):
+        if os.fstat(file).st_size > 100_000 and list((tmp_path / full).rglob("*.part")):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        sync(file)
+
+    monkeypatch.setattr(os, "fsync", sync_or_refuse)
+    message = run("train", toy_file, "--out", out, status=2)
+    assert ("No space left" in message, "The model is in" in message, message.count("\n")) == (
+        True,
+        True,
+        1,
+    )
+    kept = out if full == "home" else Workspace.owners().runs()[0].folder / "model.nameclf"
+    assert Classifier.load(kept).rank("Zubarov")[0].label == "Russian"

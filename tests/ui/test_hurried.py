@@ -92,6 +92,8 @@ def test_uploads_lists_and_answers_outlast_tabs_reloads_and_a_restart(
     tab.tab("Curves").tab("Another file").sees("On 2 rows of that file")
     tab.go("Train").fill("Epochs", 7)
     tab.go("Predict").tab("Many names").upload(tmp_path / "names.csv").sees("3 rows, of which 1")
+    held = tab.page.request.get(f"{server.url}/_stcore/metrics").text()
+    assert not re.search(r"UploadedFileManager.*\} [1-9]", held)
     sheet = openpyxl.load_workbook(tab.download("xlsx").path().open("rb")).active
     assert [sheet["A2"].value, sheet["B4"].value, sheet["B4"].data_type] == ["00001", "=1+1", "s"]
     tab.page.get_by_label("Paste a list").fill("Tanimoto\nBedurov")

@@ -15,7 +15,7 @@ from nameclf.charts.style import class_colours, tick
 from nameclf.data import edits
 from nameclf.ui import session
 from nameclf.ui.components.markup import html, literal, md
-from nameclf.workspace import versions
+from nameclf.workspace import cache, versions
 from nameclf.workspace.jobs import QUEUE
 from nameclf.workspace.store import Workspace
 from tests.data.read.test_cases import CHOICES
@@ -364,3 +364,38 @@ def test_the_presenter_picks_the_rooms_network(visit, monkeypatch):
     )
     app.session_state["workspace_menu"] = True
     assert run(box.select_index(1)).code[0].value == "http://10.8.0.2:80"
+
+
+def test_a_session_holds_none_of_what_it_uploaded(visit, tmp_path):
+    made_up_names(20_000).to_csv(tmp_path / "large.csv", index=False)
+    app = run(upload(visit("data"), tmp_path / "large.csv"))
+    assert labelled(app.metric, "Rows").value == "60,000"
+    assert (
+        cache.size_of({key: app.session_state[key] for key in app.session_state}, set()) < 200_000
+    )
+
+
+def test_the_header_and_the_encoding_are_shown_and_can_be_changed(visit):
+    content = "Survey,2024\nname,label\nIto,a\nKöhler,b\nJäger,b\n".encode("cp1252")
+    app = run(visit("data").file_uploader[0].set_value([("a.csv", content, "text/csv")]))
+    assert labelled(app.selectbox, "Header").value == 2
+    assert "utf-8" in run(labelled(app.selectbox, "Encoding").set_value("utf-8")).error[
+        0
+    ].value.lower().replace("\\", "")
+    run(labelled(app.selectbox, "Encoding").set_value("cp1252"))
+    run(labelled(app.selectbox, "Header").set_value(3))
+    assert app.session_state["session"].data.load().texts == ["Köhler", "Jäger"]
+
+
+def test_codes_that_fit_languages_and_countries_are_asked_about(visit):
+    app = visit("evaluate", evaluate_tab="Another file")
+    content = b"surname,label\nLindqvist,sv\nHaddad,ar\nWeber,de\n"
+    assert (
+        "languages or for countries"
+        in run(app.file_uploader[0].set_value([("a.csv", content, "text/csv")])).info[0].value
+    )
+    run(app.radio[0].set_value("languages"))
+    assert [labelled(app.selectbox, f"{code} (1)").value for code in ("sv", "ar")] == [
+        "Swedish",
+        "Arabic",
+    ]

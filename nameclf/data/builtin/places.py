@@ -1,6 +1,7 @@
 """What a label says about geography, when it is an origin, a nationality or a country."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -67,12 +68,38 @@ def _languages() -> dict[str, Language]:
     return languages
 
 
+@lru_cache(maxsize=4096)
 def language_of(code: str) -> Language | None:
     """The language that a code such as "sv", "swe" or "sv-FI" stands for."""
     tag = re.fullmatch(r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))*", code.strip().lower())
     return _languages().get(tag[1]) if tag else None
 
 
-def are_places(labels: list[str]) -> bool:
-    """A label such as "no" or "can" may be a country's code by chance, but not most of them."""
-    return sum(place_of(label) is not None for label in labels) > MOSTLY * len(labels)
+def places_of(classes: Collection[str]) -> dict[str, Place]:
+    """Where each class is on the map. Nowhere, unless most are places: "no" is a code by chance.
+
+    Where the codes may be of languages or of countries, one is placed only if both meanings agree.
+    """
+    kinds, places = fitting_codes(classes), {}
+    for name in classes:
+        *others, place = (meaning_of(name, kind)[1] for kind in kinds)
+        if place and all(other is None or other.origin == place.origin for other in others):
+            places[name] = place
+    return places if len(places) > MOSTLY * len(classes) else {}
+
+
+def fitting_codes(labels: Collection[str]) -> list[str]:
+    """The kinds of code that explain the most labels. "France" speaks for countries too."""
+    counts = {
+        "languages": sum(language_of(label) is not None for label in labels),
+        "countries": sum(place.is_country for label in labels if (place := place_of(label))),
+    }
+    return [kind for kind, count in counts.items() if count == max(counts.values())]
+
+
+def meaning_of(label: str, kind: str) -> tuple[str, Place | None]:
+    """A label's name and its place, where codes are of this kind."""
+    if kind == "languages" and (language := language_of(label)):
+        return language.name, place_of(language.origin or language.name)
+    is_other_code = kind == "languages" and len(label.strip()) <= 3
+    return label, None if is_other_code else place_of(label)

@@ -56,7 +56,8 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
                 alt = f"Validation {score} of each run by epoch"
                 chart(run_curves(drawn, score), alt, f"runs-{score}")
         st.caption(
-            "The newest runs on one data set, each scored on its validation rows after every epoch. "
+            "The newest runs on one data set, each scored after every epoch on the validation rows "
+            "of the version that it trained on. "
             "An ensemble has a line for each member; the blend's own score is below."
         )
     else:

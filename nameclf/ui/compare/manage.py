@@ -57,7 +57,7 @@ def manage(session: Session) -> None:
                 help="Visitors can use this model and see its data's rows, but can't change either. "
                 "What they copy meanwhile stays theirs.",
             )
-    just_deleted(session)
+    just_deleted(session, "runs")
 
 
 def _rename(session: Session, run: Run) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import QUIET, class_colours, translucent
-from nameclf.data.builtin.places import are_places, place_of
+from nameclf.data.builtin.places import places_of
 from nameclf.model.ranking import Ranking, rank
 from nameclf.ui.components.markup import html, md
 from nameclf.ui.components.widgets import chart, table
@@ -85,11 +85,10 @@ def answer(run: Run, text: str) -> Ranking:
 
 def _leading_region(ranking: Ranking) -> tuple[str, float] | None:
     """Near misses together, where that says more than the best guess alone."""
-    if not are_places([str(label) for label, _ in ranking]):
-        return None
+    places = places_of([str(label) for label, _ in ranking])
     regions: Counter[str] = Counter()
     for label, share in ranking:
-        if (place := place_of(str(label))) and place.region:
+        if (place := places.get(str(label))) and place.region:
             regions[place.region] += share  # type: ignore[assignment]
     best = regions.most_common(1)
     return best[0] if best and best[0][1] > ranking[0].probability + 0.02 else None

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -14,9 +15,9 @@ _JUST_NOW = 600  # seconds
 _MOST_LISTED = 20
 
 
-def just_deleted(session: Session) -> None:
+def just_deleted(session: Session, kind: Literal["data", "runs"]) -> None:
     for deletion in deleted.deletions(session.workspace)[:1]:
-        if time.time() - deletion.about.time < _JUST_NOW:
+        if time.time() - deletion.about.time < _JUST_NOW and (deletion.folder / kind).exists():
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
                 st.markdown(md(t"Deleted **{deletion.about.title:80}**."), width="stretch")
                 restore = partial(deleted.restore, session.workspace, deletion)

@@ -25,8 +25,8 @@ def _mount(name: str, html: str, key: str, data: Mapping[str, Any], **callbacks:
     return component(key=key, data=data, **callbacks)
 
 
-def atlas(ranking: Iterable[tuple[str, float]], colours: Mapping[str, str], alt: str) -> None:
-    _mount("atlas", blank_map(), "atlas", colouring(ranking, colours) | {"alt": alt})
+def atlas(ranking: Iterable[tuple[str, float]], classes: list[str], alt: str) -> None:
+    _mount("atlas", blank_map(), "atlas", colouring(ranking, classes) | {"alt": alt})
 
 
 @cached

@@ -107,15 +107,14 @@ def _layout_boxes(draft: Draft, table: Table | None) -> None:
         if sheets != draft.get("sheets"):
             draft.set({"sheets": sheets})
         key = kept_in(draft, "sheet", table and table.sheet, sheets)
-        st.selectbox("Sheet", sheets, None, key=key, help="The sheet that holds the rows.")
+        st.selectbox("Sheet", sheets, key=key, help="The sheet that holds the rows.")
     if table.can_choose_header if table else sheet or len(sheets) < 2:
         taken = table and (table.header_line or 0)
         st.selectbox(
             "Header",
             range(max(_HEADER_LINES, taken or 0) + 1),
-            None,
-            lambda line: f"Line {line}" if line else "None",
-            kept_in(draft, f"header-{sheet}", taken),
+            format_func=lambda line: f"Line {line}" if line else "None",
+            key=kept_in(draft, f"header-{sheet}", taken),
             help="The line that names the columns. Lines above it are left out.",
         )
     if table.encoding if table else not sheets:
@@ -124,9 +123,8 @@ def _layout_boxes(draft: Draft, table: Table | None) -> None:
         st.selectbox(
             "Encoding",
             names,
-            None,
-            names.__getitem__,
-            kept_in(draft, "encoding", found, list(names)),
+            format_func=names.__getitem__,
+            key=kept_in(draft, "encoding", found, list(names)),
             help="Change it if accented letters look wrong.",
         )
 
@@ -135,7 +133,9 @@ def choose_column(
     draft: Draft, layout: Layout, label: str, options: list[str], proposed: str | None, help: str
 ) -> str | None:
     key = kept_in(draft, f"{label} {layout}", proposed, options)
-    return st.selectbox(label, options, None, lambda name: name or "(none)", key, help=help)
+    return st.selectbox(
+        label, options, format_func=lambda name: name or "(none)", key=key, help=help
+    )
 
 
 def choose_surname(draft: Draft) -> str | None:
@@ -143,7 +143,11 @@ def choose_surname(draft: Draft) -> str | None:
     help = "Where the surname stands in each cell."
     return (
         st.selectbox(
-            "Full names", words, None, words.__getitem__, kept_in(draft, "surname", ""), help=help
+            "Full names",
+            words,
+            format_func=words.__getitem__,
+            key=kept_in(draft, "surname", ""),
+            help=help,
         )
         or None
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 import streamlit as st
 
@@ -46,10 +47,10 @@ def changes_made(
                 help=help,
             )
         earlier = now.previous if workspace.holds(now) else None
-        for label, wanted, later in (("Undo", earlier, now), ("Redo", following, following)):
-            if wanted and later:
+        for label, wanted in {"Undo": earlier, "Redo": following}.items():
+            if wanted:
                 step = partial(versions.step, workspace, now, wanted)
-                help = md(t"{label}: {later.record.changes[-1]}")
+                help = md(t"{label}: {_told([*chain(*versions.changes_between(now, wanted))])}")
                 action(
                     label, f"{label}-{now.id}", step, icon=f":material/{label.lower()}:", help=help
                 )

@@ -38,7 +38,7 @@ def history(session: Session, now: StoredData) -> None:
         )
     else:
         st.caption("This is the built-in data. An edit makes a version of your own.")
-    just_deleted(session)
+    just_deleted(session, "data")
 
 
 def _number(version: StoredData) -> int:

@@ -138,12 +138,12 @@ def _ask(draft: Draft, files: Files) -> _Question | None:
         help = "Commas and semicolons are part of the text, not column separators."
         boxes.toggle("One text per line", key=kept_in(draft, "lines", False), help=help)
     if column is None:
-        table(first.cells.head(50), "The first rows of the file", most_visible=4)
         st.info(
             md(
                 t"It is not clear which column of {first.name} to classify. Choose it, or take one text per line."
             )
         )
+        table(first.cells.head(50), "The first rows of the file", most_visible=4)
         return None
     return _Question(layout, lines, column, surname, guesses)
 

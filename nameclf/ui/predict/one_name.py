@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from nameclf.charts.style import class_colours
-from nameclf.data.builtin.places import are_places
+from nameclf.data.builtin.places import places_of
 from nameclf.model.ranking import Ranking, rank
 from nameclf.ui.components import answer, elements
 from nameclf.ui.components.actions import fragment
@@ -30,7 +29,7 @@ _NAMES = (
 def _examples(run: Run) -> list[str]:
     """For origins, names from many; otherwise rows that the model was not trained on."""
     model = run.model()
-    if are_places(model.labels) and not model.is_prose:
+    if places_of(model.labels) and not model.is_prose:
         return [name for name in _NAMES if rank(model, name, 1)]
     if not run.data:
         return []
@@ -66,7 +65,7 @@ def one_text(session: Session, run: Run) -> None:
             ),
             label_visibility="collapsed",
         )
-    has_map = are_places(model.labels)
+    has_map = places_of(model.labels)
     left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
     with left:
         ranking = answer.answer(run, text) if text else Ranking(())
@@ -88,5 +87,5 @@ def world_map(run: Run, ranking: Ranking) -> None:
     alt = "Map of the likeliest origins: " + (
         ", ".join(label for label, _ in guesses[:3]) or "none yet"
     )
-    elements.atlas(guesses, class_colours(run.model().labels), alt)
+    elements.atlas(guesses, run.model().labels, alt)
     st.caption("The likeliest classes' countries. A shared one takes the likelier's colour.")

@@ -4,7 +4,7 @@ import pytest
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.scores import per_class
 from nameclf.charts.atlas import outlines
-from nameclf.data.builtin.places import are_places, origins
+from nameclf.data.builtin.places import origins, places_of
 from nameclf.data.builtin.world.spellings import feminine, is_latin, romanised
 from nameclf.data.label_map import apply_label_map, propose_label_map
 from nameclf.errors import DataError
@@ -130,7 +130,13 @@ def test_labels_are_matched_by_spelling_then_by_place():
 
 
 def test_labels_that_are_not_places(toy):
-    assert not are_places(["no", "yes"])
+    assert not places_of(["no", "yes"])
     assert propose_label_map(["Norway"], ["no", "yes"]) == {"Norway": None}
     with pytest.raises(DataError, match="knows none"):
         apply_label_map(toy, propose_label_map(toy.class_counts, ["no", "yes"]))
+
+
+def test_classes_that_are_language_codes_are_not_drawn_as_countries():
+    languages, countries = places_of(["sv", "ar", "ja", "en"]), places_of(["SV", "AR", "JP", "US"])
+    assert (languages["sv"].countries, countries["SV"].countries) == (("SWE",), ("SLV",))
+    assert list(places_of(["de", "fr", "it", "sv"])) == ["de", "fr", "it"]
