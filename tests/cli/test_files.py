@@ -37,7 +37,7 @@ def test_predict_says_what_it_took_on_standard_error(run, model_file, tmp_path):
 def test_evaluate_asks_what_codes_are_of(run, model_file, tmp_path):
     (path := tmp_path / "a.csv").write_text("surname,origin\nZubarov,Russian\nRossini,sv\n")
     arguments = ("evaluate", path, "--model-file", tmp_path / "m")
-    (tmp_path / "d.csv").write_text("name,label\nA,Swedish\nB,Spanish\nC,Russian\n")
+    (tmp_path / "d.csv").write_text("name,label\nBerg,Swedish\nRuiz,Spanish\nSokolov,Russian\n")
     run("train", tmp_path / "d.csv", "--model", "linear", "--out", tmp_path / "m")
     assert "Use --codes." in run(*arguments, status=2)
     assert "sv as Swedish" in run(*arguments, "--codes", "languages")

@@ -81,7 +81,9 @@ def test_a_killed_server_leaves_no_process_and_loses_no_finished_run(server, arr
 
     server.start()
     tab.open("train").sees("textbook-rnn 2 has no model. It was interrupted")
-    tab.go("Evaluate").sees("mlp 1, trained on toy.csv").go("Train").train("mlp 3")
+    tab.go("Evaluate").sees("mlp 1, trained on toy.csv").go("Train").select("Model", "MLP").train(
+        "mlp 3"
+    )
 
 
 def test_the_app_is_on_loopback_only_and_refuses_other_sites(server):

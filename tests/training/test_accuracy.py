@@ -6,6 +6,8 @@ import pytest
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.scores import score
 
+pytestmark = pytest.mark.accuracy
+
 
 def scores_of(classifier, data):
     return score(classifier.evaluate(data.split("test")))

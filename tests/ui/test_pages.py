@@ -379,9 +379,8 @@ def test_the_header_and_the_encoding_are_shown_and_can_be_changed(visit):
     content = "Survey,2024\nname,label\nIto,a\nKöhler,b\nJäger,b\n".encode("cp1252")
     app = run(visit("data").file_uploader[0].set_value([("a.csv", content, "text/csv")]))
     assert labelled(app.selectbox, "Header").value == 2
-    assert "utf-8" in run(labelled(app.selectbox, "Encoding").set_value("utf-8")).error[
-        0
-    ].value.lower().replace("\\", "")
+    run(labelled(app.selectbox, "Encoding").set_value("utf-8"))
+    assert literal("utf-8") in app.error[0].value.lower()
     run(labelled(app.selectbox, "Encoding").set_value("cp1252"))
     run(labelled(app.selectbox, "Header").set_value(3))
     assert app.session_state["session"].data.load().texts == ["Köhler", "Jäger"]

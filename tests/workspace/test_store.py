@@ -11,7 +11,7 @@ import pytest
 
 from nameclf import Classifier, load_dataset
 from nameclf.data import Upload, edits
-from nameclf.errors import StorageError, TrainingError
+from nameclf.errors import SettingError, StorageError, TrainingError
 from nameclf.workspace import access, builtin, deleted, results, versions
 from nameclf.workspace.drafts import Draft
 from nameclf.workspace.execution import execute
@@ -165,7 +165,7 @@ def test_a_visitors_limits(tmp_path, toy):
 
     hurried, cramped, full = visitor(seconds=0), visitor(weights=100), visitor(megabytes=0.005)
     assert "stopped at the limit" in trained(hurried, hurried.add_data(toy)).result.notes[0]
-    with pytest.raises(TrainingError, match="may have 100"):
+    with pytest.raises(SettingError, match="the limit is 100"):
         trained(cramped, cramped.add_data(toy))
     with pytest.raises(StorageError, match="may store"):
         full.add_data(toy)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from nameclf.ui.components import elements
 from nameclf.ui.components.actions import fragment
+from nameclf.ui.components.keeping import kept, save_changes
 from nameclf.ui.components.matrix import matrix_options
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
@@ -43,24 +44,28 @@ def _frame(run: Run, playing: bool) -> None:
 
 def _epoch(run: Run, last: int, playing: bool) -> int:
     """Only a run of the whole page starts or stops the timer."""
-    state, slider, play = st.session_state, f"epoch-{run.id}", f"playing-{run.id}"
+    state, at, play = st.session_state, f"epoch-{run.id}", f"playing-{run.id}"
+    save_changes()
     if playing and play in state:
         first, since = state[play]
         each = min(2 * _FRAME, _LONGEST_PLAY / last)
-        state[slider] = min(last, first + math.floor((time.monotonic() - since) / each))
-        if state[slider] == last:
+        state[at] = min(last, first + math.floor((time.monotonic() - since) / each))
+        if state[at] == last:
             del state[play]
+    epoch = state.setdefault(at, 1)
 
     def start() -> None:
-        state[play] = state[slider] % last or 1, time.monotonic()  # from the end, start again
+        state[play] = state[at] % last or 1, time.monotonic()  # from the end, start again
 
-    def pause() -> None:
-        state.pop(play, None)
-
-    help = "Drag it, and watch the diagonal sharpen."
-    epoch = st.slider("Epoch", 1, last, key=slider, on_change=pause, help=help)
-    label, icon, press = ("Pause", "pause", pause) if playing else ("Play", "play_arrow", start)
-    st.button(label, icon=f":material/{icon}:", key="play", on_click=press)
+    if playing:  # a slider that could be dragged would report each frame's old value as a drag
+        st.progress(epoch / last, f"Epoch {epoch} of {last}")
+        st.button(
+            "Pause", icon=":material/pause:", key="play", on_click=lambda: state.pop(play, None)
+        )
+    else:
+        key = kept(f"slider-{run.id}", epoch, lambda value: state.update({at: value}))
+        st.slider("Epoch", 1, last, key=key, help="Drag it, and watch the diagonal sharpen.")
+        st.button("Play", icon=":material/play_arrow:", key="play", on_click=start)
     if playing != (play in state):
         st.rerun()
     return epoch
