@@ -13,11 +13,13 @@ from benchmarks.pages import chromium
 from nameclf.home import home
 from nameclf.workspace.cache import KEPT_SECONDS
 from tests.browsing import APP, SHARE, Server, person
+from tests.helpers import command
 
 VISITORS, ROWS = 14, 800_000
 
 
 def memory() -> Iterator[Row]:
+    command("predict", "Nakamura", check=True)  # or training that model would count as idle
     names = pd.read_csv(NANA, na_filter=False)
     with (
         chromium() as browser,

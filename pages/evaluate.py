@@ -3,6 +3,7 @@ import streamlit as st
 from nameclf.ui import session as sessions
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.matrix import matrix
+from nameclf.ui.components.notices import problems
 from nameclf.ui.components.training import curves
 from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
 from nameclf.ui.evaluate import scores
@@ -25,7 +26,7 @@ views = {
 if run.data:
     heading("How good is it?", md(t"{run.name}, trained on {run.data.title}."))
     split = results.splits(run)[0]
-    with st.container(), st.spinner("Scoring…"):
+    with st.container(), problems(), st.spinner("Scoring…"):
         scores.headline(
             results.predictions(run, split), f"{results.SPLIT_WORDS[split]} rows", "own"
         )

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -55,15 +56,11 @@ def scores_of(run: Run) -> Scores | None:
     stored = run.result.scores
     if stored is None or (stored.unanswered is not None and run.evenness is None):
         return stored
-    return _rescored(run)
-
-
-@cached
-def _rescored(run: Run) -> Scores | None:
-    try:
-        return of(score, predictions(run, "test"))
-    except NameclfError:
-        return None
+    with suppress(NameclfError, OSError):  # a damaged model's own pages say so
+        stored = of(score, predictions(run, "test"))
+        if run.evenness is None:
+            run.finish(run.result.but(scores=stored))
+    return stored
 
 
 def of[Result](analysis: Callable[[Predictions], Result], p: Predictions) -> Result:

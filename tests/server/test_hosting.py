@@ -70,8 +70,8 @@ def test_behind_nginx_under_a_path_and_in_a_frame(ready_home, arrive, tmp_path, 
         owner.page.goto(f"{public}/names?token={server.token}&name=Zubarov")
         expect(owner.page.locator(".answer")).to_contain_text("Russian")
         assert owner.page.url == f"{public}/names/?name=Zubarov"
-        cookies = [cookie["name"] for cookie in owner.page.context.cookies()]
-        assert [name for name in cookies if "owner" in name]
+        cookies = owner.page.context.cookies(f"{public}/names/")
+        assert "/names" in [each["path"] for each in cookies if "owner" in each["name"]]
 
         visitor = arrive(server, ignore_https_errors=True)
         for visit in ("first", "again"):

@@ -252,6 +252,7 @@ def test_the_samples_of_format_1_open_whole(home):
     assert results.predictions(run, "test").correct.mean() == run.result.scores.accuracy.value
     assert len(results.replay(run)) == len(run.model().histories[0].epochs)
     assert results.scores_of(run).accuracy.value == run.result.scores.accuracy.value
+    assert run.again().result.scores.unanswered == 0
     assert list(versions.data_sets(Workspace.owners()).values()) == [run.data]
 
 
