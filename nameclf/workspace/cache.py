@@ -66,5 +66,4 @@ def release() -> None:
     with _LOCK:
         _ENTRIES.expire()
     gc.collect()
-    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-        pool.release_unused()
+    pa.system_memory_pool().release_unused()  # all that `malloc` holds, not only Arrow's

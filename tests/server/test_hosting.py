@@ -6,6 +6,7 @@ import re
 import shutil
 import socket
 import subprocess
+import sys
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
@@ -186,3 +187,13 @@ def test_every_network_is_offered_with_virtual_ones_last(monkeypatch):
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize("entry", ["app", "nameclf.server.launcher"])
+def test_the_server_chooses_its_allocator_before_arrow_loads(entry):
+    code = f"import {entry}, pyarrow; print(pyarrow.default_memory_pool().backend_name)"
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("ARROW")}
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=clean, text=True)
+        == "system\n"
+    )
