@@ -10,6 +10,7 @@ from nameclf.ui.errors.label_check import label_check
 from nameclf.ui.errors.landscape import landscape
 from nameclf.ui.errors.replay import replay
 from nameclf.ui.errors.retraining import edits_and_retraining
+from nameclf.ui.errors.row_dialog import show_open_row
 from nameclf.ui.errors.row_list import choose_rows
 from nameclf.ui.errors.slices import weak_groups
 from nameclf.workspace import results, versions
@@ -40,3 +41,4 @@ lazy_tabs(
     in_address=True,
 )
 next_step("compare", "Would another model do better?")
+show_open_row(session)

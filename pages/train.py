@@ -1,3 +1,4 @@
+from nameclf.errors import SettingError
 from nameclf.ui import session as sessions
 from nameclf.ui.components.actions import action
 from nameclf.ui.components.markup import md
@@ -15,7 +16,10 @@ QUEUE.warm()
 
 
 def train() -> None:
-    form.plans()
+    try:
+        form.plans()
+    except SettingError:  # the page says what is wrong
+        return
     monitor.wait_a_moment(start(session, data, form.model, form.seed, form.changes))
 
 

@@ -10,6 +10,7 @@ from scipy.stats import binomtest, norm
 
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
+from nameclf.wording import listed
 
 
 def rows_identity(data: Dataset) -> str:
@@ -54,8 +55,11 @@ class Comparison:
         return table.sort_values("gain", ascending=False).reset_index()
 
     def on_merges(self) -> str:
-        merged = ", ".join(f"{old} as {new}" for old, new in list(self.merged.items())[:8])
-        return f"So that both are judged by the same labels, both count {merged}."
+        parts = "; ".join(
+            f"{listed([old for old in self.merged if self.merged[old] == new], 4)} as {listed([new])}"
+            for new in list(dict.fromkeys(self.merged.values()))[:4]
+        )
+        return f"So that both are judged by the same labels, both count {parts}."
 
     def verdict(self, first: str = "the first", second: str = "the second") -> str:
         gap = 100 * (len(self.fixed) - len(self.broke)) / len(self.rows)

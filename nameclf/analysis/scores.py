@@ -107,14 +107,15 @@ def score(p: Predictions) -> Scores:
         """(resamples, size): the sum of `values` for each value of `by`."""
         return draws @ np.bincount(block * size + by, values, blocks * size).reshape(blocks, size)
 
+    def no_narrower(resampled: Floats, rows: int) -> Estimate:
+        """Resampling finds no doubt in ten right out of ten, so an interval is at least Wilson's."""
+        found = _estimate(resampled)
+        low, high = binomtest(round(found.value * rows), rows).proportion_ci(method="wilson")
+        return Estimate(found.value, min(found.low, float(low)), max(found.high, float(high)))
+
     def share(hits: NDArray[np.bool_], among: NDArray[np.bool_]) -> Estimate:
-        resampled = _estimate(totals(hits & among)[:, 0] / np.maximum(totals(among)[:, 0], 1))
-        # Resampling finds no doubt in ten right out of ten, so the interval is at least Wilson's.
-        low, high = binomtest(int((hits & among).sum()), int(among.sum())).proportion_ci(
-            method="wilson"
-        )
-        return Estimate(
-            resampled.value, min(resampled.low, float(low)), max(resampled.high, float(high))
+        return no_narrower(
+            totals(hits & among)[:, 0] / np.maximum(totals(among)[:, 0], 1), int(among.sum())
         )
 
     everything = np.ones(len(p), bool)
@@ -125,8 +126,8 @@ def score(p: Predictions) -> Scores:
         rows=len(p),
         accuracy=share(p.correct, everything),
         top3=share(p.true_place <= 3, everything),
-        macro_f1=_estimate(_class_mean(2 * right, true + guessed, true)),
-        balanced_accuracy=_estimate(_class_mean(right, true, true)),
+        macro_f1=no_narrower(_class_mean(2 * right, true + guessed, true), len(p)),
+        balanced_accuracy=no_narrower(_class_mean(right, true, true), len(p)),
         ece=_estimate(np.abs(gaps).sum(1) / true.sum(1)),
         unseen_rows=int((~p.seen).sum()),
         unseen_accuracy=None if p.seen.all() else share(p.correct, ~p.seen),

@@ -10,7 +10,7 @@ import streamlit as st
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
-from nameclf.workspace import access, versions
+from nameclf.workspace import access, datasets, runs, versions
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.drafts import Draft
 from nameclf.workspace.runs import Run
@@ -24,6 +24,7 @@ class Choices:
     data: str
     run: str
     pending: str  # the run last started, until it is done and becomes the current one
+    picked: dict[str, str] = field(default_factory=dict)  # runs' ids, by the box that chose them
 
 
 @dataclass
@@ -120,6 +121,19 @@ class Session:
             or self.is_owner != access.sees_as_owner(st.context.cookies)
         )
 
+    def listing(self) -> list[object]:
+        """What the bar and the lists are drawn from, cheaply: it differs when they would."""
+        found: list[object] = [self.workspace.state().evenness]
+        for kind, name in (("runs", runs.RECORD), ("data", datasets.RECORD)):
+            with suppress(OSError):  # one is being moved, so the next look will differ
+                found += [
+                    (path, path.stat().st_mtime_ns)
+                    for path in sorted(self.workspace.root.glob(f"{kind}/*/{name}"))
+                ]
+        if not self.is_owner:
+            found += [(run.id, run.name) for run in Workspace.owners().published()]
+        return found
+
     def _as_used(self, run: Run) -> Run:
         evenness = self.state.evenness.get(run.id)
         return run if evenness is None else replace(run, evenness=evenness)
@@ -136,6 +150,10 @@ def begin(builtin: Run) -> Session:
     session = Session(workspace, is_owner, builtin, choices, state)
     if (run := session.pending) and run.state == "done" and run.result.has_learned:
         session.choose(run=run.id, pending="")
+    # This tab stays with what it shows, whatever comes or comes back in another.
+    choices.data = session.data.family
+    if choices.run or session.run != session.builtin:
+        choices.run = session.run.id
     st.session_state["session"] = session
     return session
 

@@ -12,7 +12,9 @@ from nameclf.ui import session as sessions
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.elements import BROWSER
 from nameclf.ui.components.keeping import picker, save_changes
+from nameclf.ui.components.markup import md
 from nameclf.ui.components.notices import problems, show_notices
+from nameclf.ui.errors.row_dialog import close_row
 from nameclf.ui.session import Session
 from nameclf.ui.startup import STARTUP
 from nameclf.ui.workspace_menu import workspace_menu
@@ -31,7 +33,12 @@ def run_page(page: StreamlitPage) -> None:
         with bar.container():
             builtin = _wait_for_builtin()
         save_changes()
+        before: Session | None = st.session_state.get("session")
         session = sessions.begin(builtin)
+        if before:
+            _say_what_went(before, session)
+        if page.title != "Errors":
+            close_row()
         with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
             _bar(session, page.title)
         show_notices()
@@ -49,6 +56,19 @@ def _wait_for_builtin() -> Run:
                     STARTUP.trained, "Training the built-in model. This happens once."
                 )
     return ready.result()
+
+
+def _say_what_went(before: Session, now: Session) -> None:
+    if before.workspace == now.workspace:
+        if before.data.family not in now.data_sets and before.data.title != now.data.title:
+            st.toast(
+                md(t"{before.data.title} is gone. This is {now.data.title}."),
+                icon=":material/info:",
+            )
+        if before.run.id not in now.runs:
+            st.toast(
+                md(t"{before.run.name} is gone. This is {now.run.name}."), icon=":material/info:"
+            )
 
 
 def _bar(session: Session, page: str) -> None:
@@ -82,15 +102,17 @@ def _bar(session: Session, page: str) -> None:
     with st.container(key="unseen"):
         scripts = "".join(path.read_text("utf-8") for path in _SCRIPTS)
         st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
-        fragment(_pulse, every=_PULSE)(session)
+        fragment(_pulse, every=_PULSE)(session, session.listing())
 
 
-def _pulse(session: Session) -> None:
+def _pulse(session: Session, listing: list[object]) -> None:
     """Its timer keeps the page true.
 
     As a fragment, it redraws a page that has gone stale. And only while a timer runs does Streamlit
     redraw the page after a restart or a lost connection; otherwise its fragments stay dead.
     """
+    if session.listing() != listing:
+        st.rerun()
     # What is typed during that redrawing is sent to a fragment that does not exist yet.
     if any(st.session_state.get(key, text) != text for key, text in session.answered.items()):
         st.rerun()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from nameclf.data.dataset import Dataset
-from nameclf.errors import NameclfError, StorageError
+from nameclf.errors import DataError, NameclfError, StorageError
 from nameclf.workspace.datasets import StoredData, digest
 from nameclf.workspace.store import Workspace
 
@@ -56,6 +56,8 @@ def edit(
     workspace: Workspace, shown: StoredData, change: Callable[[Dataset], Dataset]
 ) -> StoredData:
     edited = change(shown.load())
+    if edited.rows.equals(shown.load().rows):
+        raise DataError("That would change no row.")
     with workspace.lock():
         if not shown.exists:
             raise StorageError("This data set has been deleted.")

@@ -132,3 +132,9 @@ def test_rows_without_an_answer_are_counted_apart(toy_mlp):
     assert Scores.from_json(scores.to_json()) == scores
     with pytest.raises(NameclfError, match="no answer for any of these rows"):
         toy_mlp.evaluate(data.where(data.rows["text"] == "Иванов"))
+
+
+def test_four_right_out_of_four_leaves_every_score_in_doubt():
+    scores = score(predictions(list("wxyz"), list("abab"), [[1, 0], [0, 1]] * 2, ["a", "b"]))
+    lows = [each.low for each in (scores.accuracy, scores.macro_f1, scores.balanced_accuracy)]
+    assert lows == pytest.approx([0.51] * 3, abs=0.01)

@@ -143,3 +143,30 @@ def test_back_returns_to_each_name_and_a_dropped_connection_heals(server, arrive
     until(lambda: tab.page.wait_for_timeout(50) or len(links) > 1)
     box.fill("Okafor")
     expect(answer).to_have_text("Okafor")
+
+
+def test_late_boxes_quick_downloads_and_other_tabs_change_nothing_unasked(server, arrive, toy):
+    run, workspace = stored_run(toy), Workspace.owners()
+    tab = arrive(server).open("data", owner=True).click("Paste rows")
+    rows = tab.page.get_by_label("A name and its label on each line", exact=True)
+    rows.fill("Kim,a\nIto,b")
+    tab.click("Read them").sees("pasted text").page.keyboard.press("Escape")
+    expect(
+        tab.go("Train").go("Data").tab("Rows").click("Paste rows").page.locator("textarea")
+    ).to_have_value("Kim,a\nIto,b")
+
+    tab.open("?predict_tab=Many+names").page.get_by_label("Paste a list").fill("Zubarov")
+    tab.page.keyboard.press("Tab")
+    tab.sees("1 row.").page.get_by_label("Paste a list").fill("Rossini")
+    assert pd.read_csv(tab.download("Download the answers").path())["name"].tolist() == ["Rossini"]
+
+    tab.go("Errors").click_cell("Russian", "Russian").click_first_row()
+    label = tab.page.get_by_label("New label", exact=True)
+    label.fill("Danish")
+    workspace.amend(run, name="renamed elsewhere")
+    expect(tab.page.locator(".st-key-current_run input")).to_have_value("Model: renamed elsewhere")
+    tab.settle().click("Relabel").sees("Relabelled 1 row")
+    expect(label).to_have_count(0)
+    place = tab.button("Undo").bounding_box()["x"]
+    assert tab.click("Undo").go("Data").sees("Undone: Relabelled").button("Undo").is_disabled()
+    assert tab.button("Undo").bounding_box()["x"] == place

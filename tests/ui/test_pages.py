@@ -264,6 +264,8 @@ def test_the_label_check_changes_all_copies_of_a_row_and_leaves_test_rows(visit)
     assert [(row["copies"], row["split"]) for row in listed(app) if row["text"] == "Zubarmoto"] == [
         ("3", "training")
     ]
+    run(labelled(app.number_input, "How many to change").set_value(0))
+    assert "change no row" in run(labelled(app.button, "Drop 0 rows").click()).toast[0].value
     run(labelled(app.number_input, "How many to change").set_value(1))
     run(labelled(app.button, "Relabel 3 rows as suggested").click())
     rows = app.session_state["session"].data.load().rows

@@ -104,7 +104,7 @@ class Hurried(RuleBasedStateMachine):
         self.lines.setdefault(made.id, [*self.lines[shown.id], made.id])
         self.current[shown.family], self.chosen = made.id, shown.family
         with pytest.raises(versions.Overtaken):  # another tab, which still shows the old version
-            self.session.edit(shown, edits.resplit)
+            self.session.edit(shown, partial(edits.add_rows, texts=["New"], labels=["a"]))
 
     @has_data
     @rule(number=ANY, times=TIMES)

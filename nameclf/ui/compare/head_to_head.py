@@ -30,17 +30,17 @@ def head_to_head(session: Session) -> None:
             _test_rows(run) != _test_rows(newest),
         ),
     )
-    draft = session.draft("compare")
+    picked = session.choices.picked
 
     def side(label: str, usual: Run) -> Run:
         name = f"{label} beside {newest.id}"  # a new current model starts a new pair
-        run = runs.get(draft.get(name)) or usual
+        run = runs.get(picked.get(name, "")) or usual
         picker(
             label,
             titles,
             run.id,
             label,
-            lambda key: draft.set({name: key}),
+            lambda key: picked.update({name: key}),
             help="Any run that has its data.",
         )
         session.subjects |= run.subjects()

@@ -6,8 +6,8 @@ import streamlit as st
 
 from nameclf.errors import NameclfError
 from nameclf.ui.components.actions import action
-from nameclf.ui.components.deleting import just_deleted
-from nameclf.ui.components.keeping import kept, picker, save_changes
+from nameclf.ui.components.deleting import delete_button, just_deleted
+from nameclf.ui.components.keeping import Kept, picker, save_changes
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.run_files import download_model, download_report
 from nameclf.ui.session import Session
@@ -17,15 +17,15 @@ from nameclf.workspace.runs import Run
 
 def manage(session: Session) -> None:
     runs = {run.id: run for run in session.own_runs if run.is_over} | session.runs
-    draft, workspace = session.draft("compare"), session.workspace
-    run = runs.get(draft.get("managed")) or session.run
+    picked, workspace = session.choices.picked, session.workspace
+    run = runs.get(picked.get("managed", "")) or session.run
     titles = {key: each.name for key, each in runs.items()}
     picker(
         "Run",
         titles,
         run.id,
         "managed",
-        lambda key: draft.set({"managed": key}),
+        lambda key: picked.update(managed=key),
         help="The run to look after.",
     )
     own, done = workspace.holds(run), run.state == "done"
@@ -38,24 +38,19 @@ def manage(session: Session) -> None:
             download_report(session, run)
         if own:
             delete = partial(deleted.delete_run, workspace, run)
-            help = "You can bring it back from the workspace menu."
-            action(
-                md(t"Delete {run.name:60}"),
-                f"delete-{run.id}",
-                delete,
-                icon=":material/delete:",
-                help=help,
-            )
+            delete_button(md(t"Delete {run.name:60}"), run.id, delete, icon=":material/delete:")
         if own and done and session.is_owner and (access.ROOM.is_open or run.request.published):
-            st.toggle(
+            Kept(
+                f"publish-{run.id}",
+                run.request.published,
+                lambda on: workspace.amend(run, published=on),
+            ).show(
+                st.toggle,
                 "Publish to the room",
-                key=kept(
-                    f"publish-{run.id}",
-                    run.request.published,
-                    lambda on: workspace.amend(run, published=on),
+                help=(
+                    "Visitors can use this model and see its data's rows, but can't change either. "
+                    "What they copy meanwhile stays theirs."
                 ),
-                help="Visitors can use this model and see its data's rows, but can't change either. "
-                "What they copy meanwhile stays theirs.",
             )
     just_deleted(session, "runs")
 
@@ -67,7 +62,7 @@ def _rename(session: Session, run: Run) -> None:
         session.workspace.amend(run, name=name)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Name", max_chars=60, key=kept(f"name-{run.id}", run.request.name, rename))
+        Kept(f"name-{run.id}", run.request.name, rename).show(st.text_input, "Name", max_chars=60)
         action(
             "Rename",
             f"rename-{run.id}",

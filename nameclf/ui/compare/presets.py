@@ -21,11 +21,11 @@ def queue_presets(session: Session) -> None:
             st.session_state.pop("watched", None)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        models = st.multiselect(
+        models = kept_in(draft, "presets", _USUAL).show(
+            st.multiselect,
             md(t"Presets to train on {data.title:60}"),
             PRESETS,
             format_func=lambda name: PRESETS[name].title,
-            key=kept_in(draft, "presets", _USUAL),
             help="Each with its usual settings.",
         )
         action(

@@ -1,8 +1,8 @@
 """What was deleted, and the way to get it back."""
 
-import time
+from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -11,19 +11,38 @@ from nameclf.ui.components.markup import literal, md
 from nameclf.ui.session import Session
 from nameclf.workspace import deleted
 
-_JUST_NOW = 600  # seconds
 _MOST_LISTED = 20
 
 
+def delete_button(
+    label: str, about: str, delete: Callable[[], deleted.Deletion | None], **style: Any
+) -> None:
+    def work() -> None:
+        if deletion := delete():
+            st.session_state["just-deleted"] = deletion
+
+    action(
+        label,
+        f"delete-{about}",
+        work,
+        help="You can bring it back, here or from the workspace menu.",
+        **style,
+    )
+
+
 def just_deleted(session: Session, kind: Literal["data", "runs"]) -> None:
-    for deletion in deleted.deletions(session.workspace)[:1]:
-        if time.time() - deletion.about.time < _JUST_NOW and (deletion.folder / kind).exists():
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                st.markdown(md(t"Deleted **{deletion.about.title:80}**."), width="stretch")
-                restore = partial(deleted.restore, session.workspace, deletion)
-                action(
-                    "Bring it back", f"back-{deletion.folder.name}", restore, icon=":material/undo:"
-                )
+    deletion: deleted.Deletion | None = st.session_state.get("just-deleted")
+    if not (deletion and (held := sorted((deletion.folder / kind).glob("*/")))):
+        return
+
+    def restore() -> None:
+        deleted.restore(session.workspace, deletion)
+        if kind == "data":
+            session.choose(data=held[0].name)
+
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(md(t"Deleted **{deletion.about.title:80}**."), width="stretch")
+        action("Bring it back", f"back-{deletion.folder.name}", restore, icon=":material/undo:")
 
 
 def all_deleted(session: Session) -> None:

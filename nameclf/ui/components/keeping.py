@@ -4,7 +4,8 @@ A change is saved at the start of the next run, not by the widget's callback: St
 callback when a hurried click follows, and never calls it again.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -41,30 +42,46 @@ def save_changes() -> None:
                 save(value)
 
 
-def kept(key: str, value: Any, save: Save) -> str:
-    """The key for a widget that shows `value`, and whose changes go to `save`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    _watched()[key] = value, save
-    return key
+@dataclass(frozen=True)
+class Kept:
+    """A value for one widget to show, and where its changes go."""
+
+    key: str
+    value: Any
+    save: Save
+    usual: Any = None  # in place of a value that is not among the options
+
+    def show(self, widget: Callable[..., Any], label: str, *given: Any, **more: Any) -> Any:
+        """The value is the widget's default too, as that is what it reports if it appears late."""
+        value = self.value
+        if widget.__name__ in ("selectbox", "radio"):
+            options = list(given[0])
+            value = next((each for each in (value, self.usual) if each in options), None)
+            more["index"] = None if value is None else options.index(value)
+        else:
+            more[
+                "default" if widget.__name__ in ("multiselect", "segmented_control") else "value"
+            ] = value
+        if st.session_state.get(self.key, value) != value:
+            st.session_state[self.key] = value
+        _watched()[self.key] = value, self.save
+        return widget(label, *given, key=self.key, **more)
 
 
-def kept_in(draft: Draft, name: str, default: Any, options: Sequence[Any] | None = None) -> str:
-    """The key for a widget whose value is one of the draft's."""
-    value = draft.get(name, default)
+def kept_in(draft: Draft, name: str, usual: Any) -> Kept:
     key = f"{draft.place}-{draft.files and draft.files.id}-{name}"
-    value = value if options is None or value in options else default
-    return kept(key, value, lambda value: draft.set({name: value}))
+    return Kept(key, draft.get(name, usual), lambda value: draft.set({name: value}), usual)
 
 
 def picker(
     label: str, titles: Mapping[str, str], chosen: str, key: str, save: Save, **more: Any
-) -> str:
+) -> None:
     """A choice among ids, which stays on its id when titles change or others come and go."""
     titles = distinct_titles(titles)
-    st.session_state[kept(key, chosen, save)] = chosen  # the browser knows it only by its title
-    st.selectbox(label, titles, format_func=titles.__getitem__, key=key, **more)
-    return chosen
+    st.session_state[key] = chosen  # each time, since the browser knows it only by its title
+    Kept(key, chosen, save).show(
+        st.selectbox, label, titles, format_func=titles.__getitem__, **more
+    )
 
 
 def upload_box(

@@ -106,25 +106,26 @@ def _layout_boxes(draft: Draft, table: Table | None) -> None:
     if len(sheets) > 1:
         if sheets != draft.get("sheets"):
             draft.set({"sheets": sheets})
-        key = kept_in(draft, "sheet", table and table.sheet, sheets)
-        st.selectbox("Sheet", sheets, key=key, help="The sheet that holds the rows.")
+        kept_in(draft, "sheet", table and table.sheet).show(
+            st.selectbox, "Sheet", sheets, help="The sheet that holds the rows."
+        )
     if table.can_choose_header if table else sheet or len(sheets) < 2:
         taken = table and (table.header_line or 0)
-        st.selectbox(
+        kept_in(draft, f"header-{sheet}", taken).show(
+            st.selectbox,
             "Header",
             range(max(_HEADER_LINES, taken or 0) + 1),
             format_func=lambda line: f"Line {line}" if line else "None",
-            key=kept_in(draft, f"header-{sheet}", taken),
             help="The line that names the columns. Lines above it are left out.",
         )
     if table.encoding if table else not sheets:
         found = table.encoding if table else None
         names = ({found: found} if found else {}) | ENCODINGS
-        st.selectbox(
+        kept_in(draft, "encoding", found).show(
+            st.selectbox,
             "Encoding",
             names,
             format_func=names.__getitem__,
-            key=kept_in(draft, "encoding", found, list(names)),
             help="Change it if accented letters look wrong.",
         )
 
@@ -132,9 +133,8 @@ def _layout_boxes(draft: Draft, table: Table | None) -> None:
 def choose_column(
     draft: Draft, layout: Layout, label: str, options: list[str], proposed: str | None, help: str
 ) -> str | None:
-    key = kept_in(draft, f"{label} {layout}", proposed, options)
-    return st.selectbox(
-        label, options, format_func=lambda name: name or "(none)", key=key, help=help
+    return kept_in(draft, f"{label} {layout}", proposed).show(
+        st.selectbox, label, options, format_func=lambda name: name or "(none)", help=help
     )
 
 
@@ -142,12 +142,8 @@ def choose_surname(draft: Draft) -> str | None:
     words = {"": "Use the whole cell"} | SURNAME_POSITIONS
     help = "Where the surname stands in each cell."
     return (
-        st.selectbox(
-            "Full names",
-            words,
-            format_func=words.__getitem__,
-            key=kept_in(draft, "surname", ""),
-            help=help,
+        kept_in(draft, "surname", "").show(
+            st.selectbox, "Full names", words, format_func=words.__getitem__, help=help
         )
         or None
     )

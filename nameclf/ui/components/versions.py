@@ -48,12 +48,17 @@ def changes_made(
             )
         earlier = now.previous if workspace.holds(now) else None
         for label, wanted in {"Undo": earlier, "Redo": following}.items():
-            if wanted:
-                step = partial(versions.step, workspace, now, wanted)
-                help = md(t"{label}: {_told([*chain(*versions.changes_between(now, wanted))])}")
-                action(
-                    label, f"{label}-{now.id}", step, icon=f":material/{label.lower()}:", help=help
-                )
+            step = partial(versions.step, workspace, now, wanted or now)
+            told = _told([*chain(*versions.changes_between(now, wanted or now))])
+            # Both are always there, or one would slide under a pointer that is meant for the other.
+            action(
+                label,
+                f"{label}-{now.id}",
+                step,
+                icon=f":material/{label.lower()}:",
+                help=md(t"{told}") or None,
+                disabled=not wanted,
+            )
         download_table("Download", lambda: now.load().table(), now.record.rows, now.title)
 
 

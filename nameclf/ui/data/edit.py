@@ -33,10 +33,10 @@ def _add_rows(session: Session, stored: StoredData) -> None:
         session.edit(stored, lambda data: edits.add_rows(data, *rows))
         typed.set({"lines": ""})
 
-    st.text_area(
+    kept_in(typed, "lines", "").show(
+        st.text_area,
         f"Add {noun}s, one per line",
         height=100,
-        key=kept_in(typed, "lines", ""),
         help="A line may end in a comma and its class. Retrain afterwards to see what the rows change.",
     )
     label = label_box("With the label", stored.load().class_counts, f"new-label-{stored.family}")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from nameclf.errors import StorageError
 from nameclf.ui.components.actions import action
-from nameclf.ui.components.deleting import just_deleted
+from nameclf.ui.components.deleting import delete_button, just_deleted
 from nameclf.ui.components.markup import md
 from nameclf.ui.session import Session
 from nameclf.wording import counted
@@ -28,13 +28,12 @@ def history(session: Session, now: StoredData) -> None:
             _version(session, version, now)
     if every:
         name = now.title.removesuffix(f" (version {_number(now)})")
-        action(
+        delete_button(
             md(t"Delete {name:60}")
             + (f", with its {len(every)} versions" if len(every) > 1 else ""),
-            f"delete-{now.family}",
+            f"all-{now.family}",
             partial(deleted.delete_data, workspace, every, name),
             icon=":material/delete:",
-            help="You can bring it back from the workspace menu.",
         )
     else:
         st.caption("This is the built-in data. An edit makes a version of your own.")
@@ -59,9 +58,9 @@ def _version(session: Session, version: StoredData, now: StoredData) -> None:
             go = partial(versions.step, session.workspace, now, version)
             action("Use it", f"use-{now.id}-{version.id}", go, size="small")
         delete = partial(deleted.delete_data, session.workspace, [version], version.title)
-        action(
+        delete_button(
             f"Delete version {_number(version)}",
-            f"drop-{version.id}",
+            version.id,
             delete,
             size="small",
             type="tertiary",

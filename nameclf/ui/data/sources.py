@@ -55,10 +55,10 @@ def _paste_box(session: Session, draft: Draft) -> None:
         draft.replace([Upload("pasted text", typed.get("rows", "").encode())])
 
     with st.popover("Paste rows"):
-        st.text_area(
+        kept_in(typed, "rows", "").show(
+            st.text_area,
             "A name and its label on each line",
             placeholder="Rossi, Italian",
-            key=kept_in(typed, "rows", ""),
             help="Rows copied from a spreadsheet, or typed.",
         )
         action("Read them", "read-pasted", read)

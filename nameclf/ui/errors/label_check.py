@@ -88,21 +88,20 @@ def _suspects(session: Session, run: Run, now: StoredData, check: Run) -> None:
     listed = listed[["text", "label", "suggested", "doubt", "copies", "split"]]
     picked = elements.pick_row(listed, "Likely label errors", f"rows-suspects-{now.id}", copies)
     if picked is not None:
-        open_row(session, run, now, picked)
+        open_row(run, now, picked)
 
     def chosen() -> pd.DataFrame:
         """By the number in the box at the click."""
-        top = copies.index[: st.session_state.get("suspects-count", _USUALLY_CHANGED)]
+        top = copies.index[: max(0, st.session_state.get("suspects-count", _USUALLY_CHANGED))]
         return rows[rows.index.isin(now.load().copies_of(top))]
 
     about = f"{now.id}-{check.id}-{with_test}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         help = "Lines of the list, from the top. All copies of a row change with it."
+        # No bounds: the browser would quietly keep the last good number, and that many would go.
         st.number_input(
             "How many to change",
-            1,
-            100_000,
-            _USUALLY_CHANGED,
+            value=_USUALLY_CHANGED,
             key="suspects-count",
             width=190,
             help=help,

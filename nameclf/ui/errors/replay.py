@@ -7,7 +7,7 @@ import streamlit as st
 
 from nameclf.ui.components import elements
 from nameclf.ui.components.actions import fragment
-from nameclf.ui.components.keeping import kept, save_changes
+from nameclf.ui.components.keeping import Kept, save_changes
 from nameclf.ui.components.matrix import matrix_options
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
@@ -63,8 +63,9 @@ def _epoch(run: Run, last: int, playing: bool) -> int:
             "Pause", icon=":material/pause:", key="play", on_click=lambda: state.pop(play, None)
         )
     else:
-        key = kept(f"slider-{run.id}", epoch, lambda value: state.update({at: value}))
-        st.slider("Epoch", 1, last, key=key, help="Drag it, and watch the diagonal sharpen.")
+        Kept(f"slider-{run.id}", epoch, lambda value: state.update({at: value})).show(
+            st.slider, "Epoch", 1, last, help="Drag it, and watch the diagonal sharpen."
+        )
         st.button("Play", icon=":material/play_arrow:", key="play", on_click=start)
     if playing != (play in state):
         st.rerun()

@@ -1,11 +1,12 @@
 """One row, opened: the model's answer, its reasons, and the means to put the label right."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from nameclf.data import edits
+from nameclf.data import Dataset, edits
 from nameclf.errors import DataError
 from nameclf.text.titles import label_key
 from nameclf.ui.components import answer
@@ -19,9 +20,26 @@ from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import Run
 
 
-@st.dialog("A closer look", width="large")
+def open_row(run: Run, listed_from: StoredData, index: Any) -> None:
+    """It stays open when the page is redrawn beneath it."""
+    st.session_state["open-row"] = run, listed_from, index
+    st.rerun()
+
+
+def close_row() -> None:
+    st.session_state.pop("open-row", None)
+
+
+def show_open_row(session: Session) -> None:
+    if opened := st.session_state.get("open-row"):
+        run, listed_from, index = opened
+        if session.may_use(run) and listed_from.exists:
+            _dialog(session, run, listed_from, index)
+
+
+@st.dialog("A closer look", width="large", on_dismiss=close_row)
 @guarded
-def open_row(session: Session, run: Run, listed_from: StoredData, index: Any) -> None:
+def _dialog(session: Session, run: Run, listed_from: StoredData, index: Any) -> None:
     row = listed_from.load().rows.loc[index]
     left, right = st.columns(2, gap="medium")
     with left:
@@ -54,10 +72,14 @@ def _fixes(
         dict.fromkeys(name for name in (*guesses, *data.class_counts) if name in data.class_counts)
     )
 
+    def change(edit: Callable[[Dataset], Dataset]) -> None:
+        session.edit(latest, edit)
+        close_row()
+
     def relabel() -> None:
         if label_key(name := label()) == label_key(now):
             raise DataError("That is its label already.")
-        session.edit(latest, lambda data: edits.relabel(data, dict.fromkeys(copies, name)))
+        change(lambda data: edits.relabel(data, dict.fromkeys(copies, name)))
 
     if now != listed_as:
         st.caption(md(t"An edit has since made it {now}."))
@@ -67,7 +89,7 @@ def _fixes(
         action(
             "Drop this row" if len(copies) == 1 else f"Drop these {counted(len(copies), 'row')}",
             f"drop-{about}",
-            lambda: session.edit(latest, lambda data: edits.drop_rows(data, copies)),
+            lambda: change(lambda data: edits.drop_rows(data, copies)),
             icon=":material/delete:",
         )
     if len(copies) > 1:

@@ -78,4 +78,4 @@ def list_rows(view: View, keep: Mask, key: str, most_visible: int = 10) -> None:
     alt = "The rows, with their answers"
     row = elements.pick_row(rows, alt, f"rows-{key}-{view.run.id}", copies, most_visible)
     if row is not None:
-        open_row(view.session, view.run, trained_on, row)
+        open_row(view.run, trained_on, row)

@@ -27,10 +27,8 @@ def another_file(session: Session, run: Run) -> None:
         return
     data = reading.data()
     scored = rows_to_score(data)
-    test_only = len(scored) < len(data) and st.toggle(
-        "Only the file's test rows",
-        key=kept_in(draft, "test only", True),
-        help="Others may have been trained on.",
+    test_only = len(scored) < len(data) and kept_in(draft, "test only", True).show(
+        st.toggle, "Only the file's test rows", help="Others may have been trained on."
     )
     scored = scored if test_only else data
     if not (label_map := _match_labels(draft, scored, run)):
@@ -60,9 +58,8 @@ def _match_labels(draft: Draft, scored: Dataset, run: Run) -> LabelMap | None:
     try:
         label_map = propose_label_map(scored.class_counts, classes)
     except ChoiceNeeded as needed:
-        key = kept_in(draft, "codes", None)
-        codes = st.radio(
-            "The file's codes stand for", needed.candidates, None, key=key, horizontal=True
+        codes = kept_in(draft, "codes", None).show(
+            st.radio, "The file's codes stand for", needed.candidates, horizontal=True
         )
         if codes is None:
             st.info("These labels could be codes for languages or for countries. Say which.")
@@ -75,11 +72,11 @@ def _match_labels(draft: Draft, scored: Dataset, run: Run) -> LabelMap | None:
             for label in open_labels:
                 options = ["", *classes]
                 label_map[label] = (
-                    st.selectbox(
+                    kept_in(draft, f"match {label}", label_map[label] or "").show(
+                        st.selectbox,
                         md(t"{label:40} ({scored.class_counts[label]:,})"),
                         options,
                         format_func=lambda name: name or "(leave out)",
-                        key=kept_in(draft, f"match {label}", label_map[label] or "", options),
                     )
                     or None
                 )

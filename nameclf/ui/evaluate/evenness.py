@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from nameclf.ui.components.actions import action
-from nameclf.ui.components.keeping import kept
+from nameclf.ui.components.keeping import Kept
 from nameclf.ui.session import Session
 from nameclf.workspace.runs import Run
 
@@ -27,14 +27,16 @@ def evenness_slider(session: Session, run: Run) -> None:
                 change(saved)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.select_slider(
+        Kept(f"evenness-{run.id}", now, change).show(
+            st.select_slider,
             "How often to expect each class",
             sorted({step / 20 for step in range(21)} | {saved, now}),
             format_func=lambda value: _ENDS.get(value, f"{value:.0%} towards all equal"),
-            key=kept(f"evenness-{run.id}", now, change),
             width=420,
-            help="Towards equal, small classes are found more often and large ones less. "
-            "Predictions, downloads and the other pages follow at once.",
+            help=(
+                "Towards equal, small classes are found more often and large ones less. "
+                "Predictions, downloads and the other pages follow at once."
+            ),
         )
         if now != saved:
             action(

@@ -9,7 +9,7 @@ import streamlit as st
 from nameclf.data import Table, Upload, preview_names, read_names
 from nameclf.data.limits import ROWS
 from nameclf.model.ranking import beside, rank_many
-from nameclf.ui.components.keeping import kept, kept_in, upload_box
+from nameclf.ui.components.keeping import Kept, kept_in, upload_box
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.upload import (
     Layout,
@@ -87,11 +87,8 @@ def _bring_names(session: Session) -> Draft:
 
     left, right = st.columns(2)
     text = pasted.read()[0].content.decode() if (pasted := drafts[_PASTED].files) else ""
-    left.text_area(
-        "Paste a list",
-        placeholder="One per line",
-        height=110,
-        key=kept("pasted_names", text, paste),
+    Kept("pasted_names", text, paste).show(
+        left.text_area, "Paste a list", placeholder="One per line", height=110
     )
     with right:
         help = "CSV, TSV, text, xlsx, JSON or Parquet."
@@ -101,9 +98,10 @@ def _bring_names(session: Session) -> Draft:
     filled = [source for source, draft in drafts.items() if draft.files]
     if len(filled) < 2:
         return drafts[next(iter(filled), _FILE)]
-    key = kept_in(choice, "source", _FILE)
     return drafts[
-        st.segmented_control("Answer", filled, required=True, key=key, help="Both are kept.")
+        kept_in(choice, "source", _FILE).show(
+            st.segmented_control, "Answer", filled, required=True, help="Both are kept."
+        )
         or _FILE
     ]
 
@@ -133,10 +131,12 @@ def _ask(draft: Draft, files: Files) -> _Question | None:
                 )
             surname = choose_surname(draft)
             help = "How many guesses to give each row."
-            guesses = st.number_input("Guesses", 1, 10, key=kept_in(draft, "guesses", 3), help=help)
+            guesses = kept_in(draft, "guesses", 3).show(
+                st.number_input, "Guesses", 1, 10, help=help
+            )
     finally:
         help = "Commas and semicolons are part of the text, not column separators."
-        boxes.toggle("One text per line", key=kept_in(draft, "lines", False), help=help)
+        kept_in(draft, "lines", False).show(boxes.toggle, "One text per line", help=help)
     if column is None:
         st.info(
             md(

@@ -11,7 +11,7 @@ from nameclf.errors import SettingError
 from nameclf.settings import FEATURES, KINDS, NETWORK, RULES, TRAINING, Settings, allowed
 from nameclf.training.presets import PRESETS, RESHAPING, acting, refuse_idle, resolve
 from nameclf.ui.components.actions import action
-from nameclf.ui.components.keeping import kept, kept_in, upload_box
+from nameclf.ui.components.keeping import Kept, kept_in, upload_box
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.widgets import lazy_tabs
 from nameclf.ui.session import Session
@@ -27,11 +27,11 @@ class SettingsForm:
     def __init__(self, session: Session) -> None:
         self.session, self.shape, self.draft = session, session.data.shape, session.draft("train")
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
-        self.row.selectbox(
+        kept_in(self.draft, "model", "mlp").show(
+            self.row.selectbox,
             "Model",
             PRESETS,
             format_func=lambda name: PRESETS[name].title,
-            key=kept_in(self.draft, "model", "mlp", list(PRESETS)),
             width=220,
             help="Ours come first. The textbook ones are the tutorials' recipes, as taught.",
         )
@@ -105,8 +105,8 @@ class SettingsForm:
                         self._widget(name)
                 if title == TRAINING:
                     help = "The same seed, data and settings give the same model."
-                    st.number_input(
-                        "Seed", 0, 2**32 - 1, key=kept_in(self.draft, "seed", 0), help=help
+                    kept_in(self.draft, "seed", 0).show(
+                        st.number_input, "Seed", 0, 2**32 - 1, help=help
                     )
             if title == FEATURES:
                 self._vectors()
@@ -140,20 +140,26 @@ class SettingsForm:
             self._change(model, name, None if value == usual else value)
 
         shown = self.changes.get(name, bool(usual) if kind is bool else usual)
-        common = {"key": kept(key, shown, save), "help": rule.help, **layout}
+        show = Kept(key, shown, save).show
         if kind is bool:
-            st.toggle(rule.title, **common)
+            show(st.toggle, rule.title, help=rule.help, **layout)
         elif kind is str:
-            st.selectbox(rule.title, rule.choices, placeholder="varies", **common)
+            show(
+                st.selectbox,
+                rule.title,
+                rule.choices,
+                placeholder="varies",
+                help=rule.help,
+                **layout,
+            )
         else:
             # No bounds: the browser would quietly keep the last good value, and train with that.
-            common["help"] = f"{rule.help} It is {allowed(name)}."
-            step = 1 if kind is int else 0.001 if name == "learning_rate" else 0.05
-            st.number_input(
+            show(
+                st.number_input,
                 rule.title,
-                value=None if usual is None else "min",
-                step=step,
+                step=1 if kind is int else 0.001 if name == "learning_rate" else 0.05,
                 format="%d" if kind is int else "%g",
                 placeholder="varies",
-                **common,
+                help=f"{rule.help} It is {allowed(name)}.",
+                **layout,
             )
