@@ -72,7 +72,7 @@ def scikit_learn(kind: str) -> Fit:
     steps = {
         "logistic regression": (
             TfidfVectorizer(ngram_range=(1, 4), **letters),
-            LogisticRegression(C=20, max_iter=1000),
+            LogisticRegression(alpha=0.05, max_iter=1000),
         ),
         "SVM": (TfidfVectorizer(ngram_range=(1, 5), **letters), LinearSVC(C=0.3)),
         "SVM on words": (

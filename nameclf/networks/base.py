@@ -1,12 +1,13 @@
 """The contract that every network keeps, and the parts that they share."""
 
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from nameclf.errors import SettingError
 from nameclf.features.encoded import Encoded
@@ -42,7 +43,8 @@ class Blueprint:
         self, kind: type[nn.Module], *sizes: int, fan_in: int = 0, **options: object
     ) -> nn.Module:
         """A torch layer, initialised as torch would but from this run's own generator."""
-        layer = kind(*sizes, device="meta", **options)
+        with _Unfilled():
+            layer = kind(*sizes, device="meta", **options)
         if self.blank:
             return layer
         _check_size(sum(weight.numel() for weight in layer.parameters()))
@@ -58,6 +60,16 @@ class Blueprint:
         if not spread:
             return torch.from_numpy(np.zeros(shape, np.float32))  # costs nothing until written
         return torch.from_numpy(self.rng.random(shape, np.float32)).sub_(0.5).mul_(2 * spread)
+
+
+class _Unfilled(TorchFunctionMode):
+    """Skips torch's own initialising, which on the meta device spends 0.4 s importing SymPy."""
+
+    def __torch_function__(
+        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        skipped = func in (nn.init.uniform_, nn.init.kaiming_uniform_)
+        return None if skipped else func(*args, **(kwargs or {}))
 
 
 def _check_size(weights: int) -> None:

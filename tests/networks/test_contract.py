@@ -1,11 +1,15 @@
 """One contract for every model."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.scores import score
 from nameclf.training.presets import PRESETS
+from tests.helpers import ROOT
 
 FOR_TEXT = [
     name for name in PRESETS if name.startswith(("textbook-bow", "textbook-emb", "textbook-top"))
@@ -78,3 +82,14 @@ def test_to_a_bag_of_characters_anagrams_are_one_name(toy, toy_mlp):
 def test_words_are_the_default_for_sentences_only(toy_mlp):
     assert Classifier().fit(load_dataset("sentences")).trained.reads_words
     assert not toy_mlp.trained.reads_words
+
+
+def test_building_a_network_does_not_wait_for_sympy():
+    script = """
+import sys
+from nameclf import Classifier
+for model in ("mlp", "rnn"):
+    Classifier(model, epochs=1).fit([a + b for a in "abcdef" for b in "xyz"], list("PQR" * 6))
+print("sympy" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).strip() == b"False"
