@@ -64,7 +64,9 @@ class _Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
-                start_new_session=True,  # out of reach of a Ctrl-C that is meant for the server
+                # Out of reach of a Ctrl-C that is meant for the server. A new session would be too,
+                # but Linux shares the cores evenly between sessions, whatever their niceness.
+                process_group=0,
             )
         return self.process
 

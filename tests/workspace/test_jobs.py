@@ -1,5 +1,6 @@
 """Real worker processes, and real ways for them to die."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -56,6 +57,12 @@ def idle_worker(queue):
     until(lambda: not any(worker.job for worker in queue._workers))
     queue.warm()
     return psutil.Process(queue._workers[0].process.pid)
+
+
+def test_a_worker_misses_the_servers_ctrl_c_but_stays_where_its_niceness_counts(queue):
+    worker = idle_worker(queue).pid
+    assert os.getpgid(worker) != os.getpgid(0)
+    assert os.getsid(worker) == os.getsid(0)
 
 
 def test_two_runs_at_once_give_the_numbers_of_each_alone(submit, toy):
