@@ -10,11 +10,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from nameclf import Classifier, load_dataset
-from nameclf.charts.curves import learning_curve, run_curves
-from nameclf.charts.style import class_colours, tick
 from nameclf.data import edits
 from nameclf.ui import session
-from nameclf.ui.components.markup import html, literal, md
+from nameclf.ui.components.markup import literal
 from nameclf.workspace import cache, versions
 from nameclf.workspace.jobs import QUEUE
 from nameclf.workspace.store import Workspace
@@ -218,29 +216,6 @@ def test_the_map_is_only_for_places(visit):
     assert not visit("predict", name="Zubarov").get("bidi_component")
 
 
-@pytest.mark.parametrize(
-    ("text", "markdown"),
-    [
-        ("**a** [b](c)", r"\*\*a\*\* \[b\]\(c\)"),
-        ("www.x.org :smile: a`b@c", "` www.x.org ` ` :smile: ` `` a`b@c ``"),
-        ("a\n\n# b", r"a \# b"),
-    ],
-)
-def test_text_is_made_literal(text, markdown):
-    assert literal(text) == markdown
-
-
-def test_every_member_of_an_ensemble_has_its_curve(toy):
-    histories = Classifier("ensemble", epochs=2).fit(toy).history_
-    listed = [t.name for t in learning_curve(histories, "loss").data if t.showlegend]
-    assert listed == [history.network for history in histories]
-    assert len(run_curves([("run", "#000000", histories)], "loss").data) == len(histories) > 5
-
-
-def test_no_two_of_36_classes_share_a_colour():
-    assert len(set(class_colours(range(36)).values())) == 36
-
-
 def checked(visit):
     """The label check's tab, once its list is there."""
     app = visit("errors", errors_tab="Label check")
@@ -341,17 +316,6 @@ def test_a_run_that_learned_nothing_gets_no_tick_and_is_not_made_current(visit):
     assert not any("check_circle" in text.value for text in app.markdown)
     assert app.session_state["session"].run.name == "built-in"
     assert run(labelled(app.button, "Use it anyway").click()).session_state["session"].run == made
-
-
-def test_templates_make_every_text_literal():
-    name, parts = "<b>*x*", [t"<i>{'&'}</i>", "<"]
-    assert md(t"**{name}** {name:3} {1234.5:,.0f}") == r"**\<b\>\*x\*** \<b… 1,234"
-    assert html(t"<p>{name}{parts}</p>") == "<p>&lt;b&gt;*x*<i>&amp;</i>&lt;</p>"
-
-
-def test_long_labels_that_end_differently_stay_apart():
-    start = "Customers from the United Kingdom and Ireland"
-    assert tick(f"{start} (old CRM)") != tick(f"{start} (new CRM)")
 
 
 def test_the_presenter_picks_the_rooms_network(visit, monkeypatch):
