@@ -2,6 +2,10 @@
 
 The outlines are Natural Earth's (public domain), drawn as plain SVG: Plotly's maps fetch theirs
 from the internet, and take too long to redraw at every keystroke.
+
+Land is drawn with the country that ISO 3166 lists it under, whoever holds it. Kosovo, which has no
+code there, is XKX. A country too small for an outline is a single point, shown as a dot when lit.
+Longitudes run on past 180° east, so that Samoa and Tonga lie beside Fiji.
 """
 
 import json
@@ -20,9 +24,10 @@ from nameclf.wording import percent
 Points = NDArray[np.int64]  # (points, 2), in tenths of a degree, right and down
 _FAINTEST = 0.03
 _IN_VIEW = 0.1
-_WHOLE_WORLD = np.array([[-1700, -1000], [1900, 600]])
+_WHOLE_WORLD = np.array([[-1750, -1000], [1950, 620]])
 _NARROWEST_VIEW = np.array([700, 450])
 _MARGIN = 60
+_DOT_PIXELS = 9
 
 
 def _projected(ring: list[int]) -> Points:
@@ -42,14 +47,26 @@ def _path(ring: Points) -> str:
     return f"M{ring[0, 0]} {ring[0, 1]}l{' '.join(map(str, steps)).replace(' -', '-')}z"
 
 
+def _is_dot(country: str) -> bool:
+    return len(outlines()[country][0]) == 1
+
+
+def _shape(country: str) -> str:
+    rings = outlines()[country]
+    if not _is_dot(country):
+        return f'<path id="{country}" d="{"".join(map(_path, rings))}"><title></title></path>'
+    # A dot is all stroke, so it is the same size in every view, and unseen until it is painted.
+    x, y = rings[0][0]
+    return (
+        f'<line id="{country}" x1="{x}" y1="{y}" x2="{x + 1}" y2="{y}" stroke-linecap="round" '
+        f'stroke-width="{_DOT_PIXELS}" vector-effect="non-scaling-stroke"><title></title></line>'
+    )
+
+
 @cache
 def blank_map() -> str:
-    """An SVG with a path for each country, whose id is the country's code."""
-    paths = (
-        f'<path id="{country}" d="{"".join(map(_path, rings))}"><title></title></path>'
-        for country, rings in outlines().items()
-    )
-    return f'<svg role="img">{"".join(paths)}</svg>'
+    """An SVG with a shape for each country, whose id is the country's code. Dots lie on top."""
+    return f'<svg role="img">{"".join(map(_shape, sorted(outlines(), key=_is_dot)))}</svg>'
 
 
 def colouring(ranking: Iterable[tuple[str, float]], classes: list[str]) -> dict[str, Any]:
@@ -67,8 +84,11 @@ def colouring(ranking: Iterable[tuple[str, float]], classes: list[str]) -> dict[
             if country in painted:
                 painted[country]["title"] += f", {title}"
             else:
-                fill = translucent(colours[label], 0.2 + 0.75 * probability)
-                painted[country] = {"fill": fill, "stroke": colours[label], "title": title}
+                stroke = colours[label]
+                fill = translucent(stroke, 0.2 + 0.75 * probability)
+                if _is_dot(country):
+                    stroke = translucent(stroke, 0.5 + 0.5 * probability)
+                painted[country] = {"fill": fill, "stroke": stroke, "title": title}
         if probability >= _IN_VIEW or not in_view:
             in_view += [ring for country in countries for ring in outlines()[country]]
     low, high = _WHOLE_WORLD
