@@ -50,13 +50,14 @@ def evaluate(
 ) -> None:
     """Score a model on a file's test rows or, if it marks none, on all of its rows."""
     choices = file_choices(sheet, header, header_line, encoding)
-    dataset, taken = load(data, choices, text_column, label_column, split_column, None, surname)
+    model = chosen_model(model_file)
+    columns = text_column, label_column, split_column, None
+    dataset, taken = load(data, choices, *columns, surname, model.reads_people)
     from nameclf.analysis.predictions import Predictions
     from nameclf.analysis.scores import score
     from nameclf.data.label_map import apply_label_map, propose_label_map, rows_to_score
 
     terminal.show_skipped(dataset)
-    model = chosen_model(model_file)
     scored = dataset if all_rows else rows_to_score(dataset)
     classes = model.labels
     label_map = propose_label_map(scored.class_counts, classes, pairs(matches, "--map"), codes)

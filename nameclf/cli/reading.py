@@ -76,13 +76,21 @@ def load(
     split: str | None,
     weight: str | None,
     surname: str | None,
+    whole_names: bool = False,
 ) -> tuple[Dataset, Taken]:
     from nameclf.data.loading import load_with_table
 
     paths = expanded(data)
     source = paths[0] if len(paths) == 1 else [Path(path) for path in paths]
     dataset, table = load_with_table(
-        source, choices, text, label, False if split == "none" else split, weight, surname
+        source,
+        choices,
+        text,
+        label,
+        False if split == "none" else split,
+        weight,
+        surname,
+        whole_names,
     )
     return dataset, Taken.of(table, dataset.text_column, dataset.label_column)
 

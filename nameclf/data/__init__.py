@@ -7,6 +7,7 @@ from nameclf.data.read.cells.decoding import ENCODINGS
 from nameclf.data.read.files import Upload
 from nameclf.data.read.pipeline import Source, preview_names, read_table, to_dataset
 from nameclf.data.read.roles import Proposal, propose_columns
+from nameclf.data.read.roles.name_parts import name_parts
 from nameclf.data.read.table import ChoiceNeeded, Table
 from nameclf.text.surnames import SURNAME_POSITIONS
 
@@ -21,6 +22,7 @@ __all__ = [
     "Table",
     "Upload",
     "load_dataset",
+    "name_parts",
     "preview_names",
     "propose_columns",
     "read_names",

@@ -45,6 +45,7 @@ def load_with_table(
     split: Column | Literal[False] | None,
     weight: Column | None,
     surname: str | None,
+    whole_names: bool = False,
 ) -> tuple[Dataset, Table | None]:
     """A data set and, unless it is built in, the table that tells how its file was read."""
     if isinstance(source, str) and source in BUILT_IN:
@@ -74,6 +75,7 @@ def load_with_table(
         split_column=split,
         weight_column=weight,
         surname=surname,
+        whole_names=whole_names,
     )
     return dataset, table
 
@@ -92,19 +94,27 @@ def read_names(
     encoding: str | None = None,
     surname: str | None = None,
     one_per_line: bool = False,
+    whole_names: bool = False,
 ) -> Iterator[tuple[pd.DataFrame, list[str]]]:
-    """Batches of the input's columns and the names in them: every row, in order."""
+    """Batches of the input's columns and the names in them: every row, in order.
+
+    `whole_names` joins separate columns as "Family, Given", unless a column or `surname` is chosen.
+    """
     choices = Choices(sheet, header, encoding, one_per_line)
-    for batch in name_batches(source, choices, text_column, surname):
+    for batch in name_batches(source, choices, text_column, surname, whole_names=whole_names):
         yield batch.inputs, batch.texts
 
 
 def name_batches(
-    source: Source, choices: Choices, text_column: Column | None, surname: str | None
+    source: Source,
+    choices: Choices,
+    text_column: Column | None,
+    surname: str | None,
+    whole_names: bool = False,
 ) -> Iterator[Batch]:
     """As `read_names`, with all that reading decided."""
     choices = replace(choices, header=_implied(choices.header, text_column))
-    return read_batches(source, choices, text_column, surname)
+    return read_batches(source, choices, text_column, surname, whole_names)
 
 
 def _implied(header: Header, *columns: Column | None) -> Header:

@@ -54,6 +54,32 @@ _ROLES = {
 SURNAME, NAME, GIVEN_NAME = 1, 2, 4  # ranks among the words for a text
 PARTIAL = 10  # added to the rank of a word that is only part of a header
 
+# For a name in several columns. 名字 is a surname in Japanese and a given name in Chinese.
+_EITHER = _words(
+    "name names nom noms nombre nombres nome nomes naam namn navn nume emri 名字 名前 이름 الاسم نام"
+)
+NAME_PARTS = {
+    "particle": set(_words("tussenvoegsel tussenvoegsels voorvoegsel")),
+    "middle": set(
+        _words(
+            "middlename middlenames middleinitial mname othernames patronymic segundonombre "
+            "zweitervorname deuxièmeprénom nomedomeio secondonome drugieimię отчество побатькові"
+        )
+    ),
+    "family": {word for word, rank in _ROLES["text"].items() if rank == SURNAME} - set(_EITHER)
+    | set(_words("familynames familiename zuname sobrenomes apelidos họ")),
+    "given": set(
+        _words(
+            "firstname firstnames givenname givennames forename forenames christianname fname "
+            "vorname vornamen prénom prénoms nombredepila primeironome nomepróprio prenome "
+            "voornaam voornamen förnamn fornavn etunimi eesnimi vārds vardas imię imiona jméno "
+            "křestníjméno meno ime keresztnév utónév prenume ad adı isim имя імя име όνομα שםפרטי "
+            "الاسمالأول ชื่อ tên 名"
+        )
+    ),
+    "either": set(_EITHER),
+}
+
 SPLIT_NAMES = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "validate", "dev", "development"], "val"),
@@ -67,11 +93,15 @@ def exact_role(cell: str) -> str | None:
     return next((role for role, words in _ROLES.items() if key in words), None)
 
 
+def header_words(header: str) -> list[str]:
+    return _key(re.sub("(?<=[a-z])(?=[A-Z])", " ", header), " ").split()
+
+
 def role(header: str) -> tuple[str | None, int]:
     """What a header suggests, and how strongly: a lower rank is more telling."""
     if found := exact_role(header):
         return found, _ROLES[found][_key(header)]
-    words = _key(re.sub("(?<=[a-z])(?=[A-Z])", " ", header), " ").split()
+    words = header_words(header)
     # Two words may be one, as in "last name", and "name" may go without saying, as in "Last".
     joined = [first + second for first, second in pairwise(words)]
     joined += [word.removesuffix("s") for word in joined]

@@ -18,6 +18,7 @@ from nameclf.data.read.files import Member
 from nameclf.data.read.header import find_table
 from nameclf.data.read.joining import join_tables
 from nameclf.data.read.roles import assign_roles, assign_text, text_candidates
+from nameclf.data.read.roles.name_parts import name_parts
 from nameclf.data.read.rows import build_dataset
 from nameclf.data.read.rows.names import Batch, build_batch, check_every_row_fits
 from nameclf.data.read.sources import OneSource, select_files
@@ -67,25 +68,35 @@ def to_dataset(
     split_column: Column | Literal[False] | None = None,
     weight_column: Column | None = None,
     surname: str | None = None,
+    whole_names: bool = False,
 ) -> Dataset:
     """Stages 4 and 5. Columns left at None are proposed, except the weight.
 
-    `split_column=False` means that there is none.
+    `split_column=False` means that there is none. `whole_names` is as for `read_names`.
     """
-    roles = assign_roles(table, text_column, label_column, split_column, weight_column)
-    return build_dataset(table, roles, surname)
+    parts = name_parts(table) if whole_names and text_column is None and not surname else None
+    text, taken = (parts.main, parts.columns) if parts else (text_column, ())
+    roles = assign_roles(table, text, label_column, split_column, weight_column, taken=taken)
+    return build_dataset(table, roles, surname, parts)
 
 
 def read_batches(
-    source: Source, choices: Choices, text_column: Column | None, surname: str | None
+    source: Source,
+    choices: Choices,
+    text_column: Column | None,
+    surname: str | None,
+    whole_names: bool,
 ) -> Iterator[Batch]:
     """All the stages, for a file to classify: a part at a time, and no row is left out."""
-    column = None
+    column, parts = None, None
     for table in read_parts(source, choices):
         check_every_row_fits(table)
         if not table.cells.empty:
-            column = column or assign_text(table, text_column)
-            yield build_batch(table, column, surname)
+            if column is None:
+                if whole_names and text_column is None and not surname:
+                    parts = name_parts(table)
+                column = parts.main if parts else assign_text(table, text_column)
+            yield build_batch(table, column, surname, parts)
     if column is None:
         raise no_rows(table.name, table.skipped)
 
@@ -97,9 +108,14 @@ def preview_names(
     header: Header = None,
     encoding: str | None = None,
     one_per_line: bool = False,
+    whole_names: bool = False,
 ) -> tuple[Table, list[str]]:
-    """The first part of a file to classify, and the columns that may hold the text."""
+    """The first part of a file to classify, and the columns that may hold the text.
+
+    To read the only candidate as proposed, with its given names, leave `text_column` at None.
+    """
     for table in read_parts(source, Choices(sheet, header, encoding, one_per_line)):
         if not table.cells.empty:
-            return table, text_candidates(table)
+            parts = name_parts(table) if whole_names else None
+            return table, [parts.main] if parts else text_candidates(table)
     raise no_rows(table.name, table.skipped)

@@ -130,6 +130,21 @@ class Roles(NamedTuple):
     weight: str | None
 
 
+class NameParts(NamedTuple):
+    """The headers of a name that stands in several columns, in the order in which they are read."""
+
+    main: str  # the family name, which stands for them all
+    family: tuple[str, ...]
+    given: tuple[str, ...]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.family + self.given
+
+    def __str__(self) -> str:
+        return " + ".join(self.columns)
+
+
 def concatenate(parts: Iterable[Table]) -> Table:
     """One table from its parts, refused as soon as they pass the row limit."""
     tables, rows = [], 0

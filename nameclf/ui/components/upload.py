@@ -13,6 +13,7 @@ from nameclf.data import (
     ChoiceNeeded,
     Dataset,
     Table,
+    name_parts,
     propose_columns,
     read_table,
     to_dataset,
@@ -149,7 +150,7 @@ def choose_surname(draft: Draft) -> str | None:
     )
 
 
-def choose_reading(draft: Draft, files: Files) -> Reading | None:
+def choose_reading(draft: Draft, files: Files, whole_names: bool = False) -> Reading | None:
     """For a labelled file. None while a choice is still open."""
     reading_title(draft, files)
     boxes = st.grid(4, min_column_width=150)
@@ -157,11 +158,11 @@ def choose_reading(draft: Draft, files: Files) -> Reading | None:
         return None
     layout, table = read
     choose, every = partial(choose_column, draft, layout), table.columns
+    parts = name_parts(table) if whole_names else None
     with boxes:
-        text = choose(
-            "Text column", every, propose_columns(table).text, "The names or texts to classify."
-        )
-        proposal = propose_columns(table, text=text)
+        proposed = parts.main if parts else propose_columns(table).text
+        text = choose("Text column", every, proposed, "The names or texts to classify.")
+        proposal = propose_columns(table, text=text, taken=parts.columns if parts else ())
         label = choose("Label column", every, proposal.label, "The right answer for each row.")
         split = choose(
             "Split column",
@@ -180,4 +181,7 @@ def choose_reading(draft: Draft, files: Files) -> Reading | None:
         return None
     columns = {"text_column": text, "label_column": label, "split_column": split or False}
     columns |= {"weight_column": weight or None, "surname": surname}
+    if parts and text == parts.main and not surname:
+        st.caption(md(t"Each name is read from {listed(parts.columns)}."))
+        columns |= {"text_column": None, "whole_names": True}
     return Reading(files, layout, tuple(columns.items()))

@@ -23,7 +23,9 @@ _MOST_MATCHED = 60
 def another_file(session: Session, run: Run) -> None:
     draft, label = session.draft("other"), "Score this model on another labelled file"
     upload_box(label, draft.place, draft.replace, accept_multiple_files=True, help=FORMATS)
-    if not draft.files or not (reading := choose_reading(draft, draft.files)):
+    if not draft.files or not (
+        reading := choose_reading(draft, draft.files, run.model().reads_people)
+    ):
         return
     data = reading.data()
     scored = rows_to_score(data)

@@ -13,8 +13,9 @@ from nameclf.data.dataset import Dataset
 from nameclf.data.garbling import ungarbled
 from nameclf.data.read.grid import is_blank
 from nameclf.data.read.header_words import as_splits
+from nameclf.data.read.rows.names import text_cells
 from nameclf.data.read.rows.weights import parse_weights
-from nameclf.data.read.table import Roles, Table, no_rows
+from nameclf.data.read.table import NameParts, Roles, Table, no_rows
 from nameclf.data.skipped import skipped_rows
 from nameclf.text.titles import label_key, unique_headers
 from nameclf.wording import counted, listed
@@ -23,11 +24,13 @@ _FOOTER_ROWS = 5
 _REMARK = re.compile(r"(grand )?totals?|\w{1,20}:", re.I)
 
 
-def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
+def build_dataset(
+    table: Table, roles: Roles, surname: str | None, parts: NameParts | None
+) -> Dataset:
     text, label, split, weight = roles
     table = table.row_per_item(text).row_per_item(label)
     cells = table.cells
-    texts, text_repairs = ungarbled(cells[text], table.encoding)
+    texts, text_repairs = text_cells(table, text, parts)
     labels, label_repairs = ungarbled(cells[label], table.encoding)
     notes = [*table.notes, *text_repairs, *label_repairs]
     rows = pd.DataFrame(
@@ -41,7 +44,8 @@ def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
     faults = {
         "no text": rows["text"] == "",
         "no label": rows["label"] == "",
-        "repeats the header": (rows["text"] == text) & (rows["label"] == label),
+        "repeats the header": ((cells[text] if parts else rows["text"]) == text)
+        & (rows["label"] == label),
         "a footer": _footer(rows),
     }
     if split:
@@ -75,7 +79,8 @@ def build_dataset(table: Table, roles: Roles, surname: str | None) -> Dataset:
         notes.append(
             f"Merged labels that differ only in case, spacing or a closing mark: {listed(respelled)}."
         )
-    dataset = Dataset(table.name, rows, extras, skipped, text, label, "file" if split else "made")
+    source = str(parts or text)
+    dataset = Dataset(table.name, rows, extras, skipped, source, label, "file" if split else "made")
     return _with_splits(dataset, notes)
 
 

@@ -63,7 +63,9 @@ def propose_columns(
     return Proposal(texts, labels, split)
 
 
-def assign_roles(table: Table, *wanted: Column | Literal[False] | None) -> Roles:
+def assign_roles(
+    table: Table, *wanted: Column | Literal[False] | None, taken: Collection[str] = ()
+) -> Roles:
     """The columns that the user named, in the order of `Roles`, and proposals for the rest."""
     text, label, split, weight = (
         None if column is None or column is False else table.column(column) for column in wanted
@@ -71,7 +73,7 @@ def assign_roles(table: Table, *wanted: Column | Literal[False] | None) -> Roles
     chosen = [name for name in (text, label, split, weight) if name]
     if len(set(chosen)) < len(chosen):
         raise DataError("The text, label, split and weight must each be a different column.")
-    proposal = propose_columns(table, text=text, label=label, taken=(split, weight))
+    proposal = propose_columns(table, text=text, label=label, taken=(split, weight, *taken))
     if not proposal.text_candidates or not proposal.label_candidates:
         is_typed = table.can_choose_header and table.encoding
         raise DataError(
