@@ -6,6 +6,7 @@ from dataclasses import replace
 from nameclf.data.builtin.places import (
     MOSTLY,
     Place,
+    country_of,
     fitting_codes,
     language_of,
     meaning_of,
@@ -63,7 +64,9 @@ def propose_label_map(
         for label in labels:
             word, place = meaning_of(label, label_kind)
             by_name = spelled.get(label_key(label)) or named.get(label_key(word))
-            found[label] = by_name or _by_place(place, places)
+            # Rwandan is an origin of two countries, but the nationality of one.
+            country = country_of(word) if place else None
+            found[label] = by_name or _by_place(place, places) or _by_place(country, places)
         return found
 
     first, *others = map(matches, [codes] if codes else CODES)

@@ -15,7 +15,7 @@ def asset_rows(name: str) -> list[dict[str, str]]:
 
 
 @cache
-def _meanings() -> dict[str, str]:
+def _countries() -> dict[str, str]:
     meanings: dict[str, str] = {}
     for country in pycountry.countries:
         fields = ("alpha_2", "alpha_3", "name", "common_name", "official_name")
@@ -23,11 +23,30 @@ def _meanings() -> dict[str, str]:
         meanings |= dict.fromkeys(words, country.alpha_3)
     for row in asset_rows("country_words.csv"):
         meanings |= dict.fromkeys(row["words"].split("|"), row["country"])
+    return _normalized(meanings)
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    meanings: dict[str, str] = {}
     for row in asset_rows("origins.csv"):
         meanings |= dict.fromkeys(filter(None, (row["origin"], row["also"])), row["origin"])
+    return _countries() | _normalized(meanings)
+
+
+def _normalized(meanings: dict[str, str]) -> dict[str, str]:
     return dict(zip(normalize(list(meanings)), meanings.values(), strict=True))
 
 
 def place_named(word: str) -> str | None:
     """The origin, or the country's three-letter code, that a word stands for."""
-    return _meanings().get(normalize([word.replace("_", " ")])[0])
+    return _meanings().get(_key(word))
+
+
+def country_named(word: str) -> str | None:
+    """The country's code, even for a nationality that is an origin too, such as Rwandan."""
+    return _countries().get(_key(word))
+
+
+def _key(word: str) -> str:
+    return normalize([word.replace("_", " ")])[0]

@@ -24,6 +24,17 @@ def test_the_whole_column_says_what_its_codes_are_of(labels, expected):
     assert matches(labels) == expected.split()
 
 
+def test_a_country_with_several_origins_matches_its_main_one_if_it_has_one():
+    labels = "IN India Sri_Lanka ZA South_African NZ Bangladesh Tamil Nigeria UK"
+    expected = "Indian Indian Sinhalese Zulu Zulu English Bengali Tamil"
+    assert matches(labels) == [*expected.split(), None, None]
+
+
+def test_a_nationality_that_is_an_origin_too_matches_its_own_country():
+    countries = ["Rwanda", "Burundi", "India", "Pakistan"]
+    assert matches("Rwandan Burundian Indian Pakistani", countries) == countries
+
+
 def test_codes_that_fit_both_ways_are_asked_about():
     with pytest.raises(ChoiceNeeded, match='"ar", "sv"') as asked:
         matches("ar sv de")

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 import pycountry
 
-from nameclf.data.place_names import asset_rows, place_named
+from nameclf.data.place_names import asset_rows, country_named, place_named
 
 MOSTLY = 2 / 3  # of a set of labels
 _LANGUAGE_CODES = ("alpha_2", "alpha_3", "bibliographic")
@@ -16,7 +16,7 @@ _LANGUAGE_CODES = ("alpha_2", "alpha_3", "bibliographic")
 @dataclass(frozen=True)
 class Place:
     countries: tuple[str, ...]  # ISO 3166 three-letter codes
-    origin: str | None = None  # where the label names an origin, or a country that has only one
+    origin: str | None = None  # where the label names an origin, or a country with one main one
     region: str | None = None
     millions: float = 0  # of people, roughly, for an origin
     is_country: bool = False
@@ -38,8 +38,15 @@ def origins() -> dict[str, Place]:
     }
 
 
+@cache
+def _main_origins() -> dict[str, str]:
+    """For some of the countries that have several."""
+    return {row["country"]: row["main_origin"] for row in asset_rows("country_words.csv")}
+
+
 def _country(code: str) -> Place:
     within = [place for place in origins().values() if code in place.countries]
+    within = [place for place in within if place.origin == _main_origins().get(code)] or within
     origin = within[0].origin if len(within) == 1 else None
     return Place((code,), origin, within[0].region if within else None, is_country=True)
 
@@ -49,6 +56,11 @@ def place_of(label: str) -> Place | None:
     """A code is taken for a country's. `language_of` gives its other meaning."""
     meaning = place_named(label)
     return None if meaning is None else origins().get(meaning) or _country(meaning)
+
+
+def country_of(label: str) -> Place | None:
+    code = country_named(label)
+    return _country(code) if code else None
 
 
 @cache
