@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from nameclf.cli import terminal
 from nameclf.errors import NameclfError
 from nameclf.wording import listed
 
@@ -41,7 +40,7 @@ Encoding = Annotated[
 Surname = Annotated[
     str | None,
     Option(
-        description="Where the surname is in full names: last, first, before-comma or capitals."
+        description="Where the surname is in full names: auto, last, first, before-comma or capitals."
     ),
 ]
 ModelFile = Annotated[
@@ -54,10 +53,7 @@ def chosen_model(model_file: Path | None) -> Model:
     from nameclf.model import modelfile
     from nameclf.workspace.builtin import builtin_run
 
-    if model_file:
-        return modelfile.load(model_file)
-    with terminal.progress("Training the built-in model, once") as watch:
-        return builtin_run(watch).model()
+    return modelfile.load(model_file) if model_file else builtin_run().model()
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, str]:

@@ -34,6 +34,14 @@ def test_predict_says_what_it_took_on_standard_error(run, model_file, tmp_path):
     assert run.stderr == "nameclf: Text: p. Header: line 2. Encoding: koi8-r.\n"
 
 
+def test_only_the_built_in_model_is_scored_on_given_names_too(run, model_file, tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "Vorname;Nachname;Land\nIvan;Zubarov;Russian\nLuca;Rossini;Italian\n"
+    )
+    assert "Text: Nachname + Vorname. Label: Land." in run("evaluate", path)
+    assert "Text: Nachname. Label: Land." in run("evaluate", path, "--model-file", model_file)
+
+
 def test_evaluate_asks_what_codes_are_of(run, model_file, tmp_path):
     (path := tmp_path / "a.csv").write_text("surname,origin\nZubarov,Russian\nRossini,sv\n")
     arguments = ("evaluate", path, "--model-file", tmp_path / "m")

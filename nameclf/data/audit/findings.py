@@ -10,7 +10,7 @@ import pandas as pd
 
 from nameclf.data import edits
 from nameclf.data.dataset import Dataset
-from nameclf.text.surnames import PARTICLES
+from nameclf.text.tidying import PARTICLES
 from nameclf.wording import counted, listed
 
 Severity = Literal["problem", "warning", "note"]
@@ -178,9 +178,11 @@ def not_names(dataset: Dataset, classes: pd.DataFrame) -> Iterator[Finding]:
     odd = texts.str.contains(_NOT_IN_A_NAME) | (texts.str.len() > 80)
     words = dataset.forms.str.count(" ") + 1
     most = words.quantile(0.5, interpolation="lower") + 2
+    advice = ""
     for row, form in dataset.forms[words > most].items():
         if sum(word not in PARTICLES for word in form.split()) > most:
             odd.at[row] = True
+            advice = ' If some are full names, the surname option "auto" takes their surnames.'
     if odd.any():
         rows = dataset.rows.index[odd]
         yield Finding(
@@ -188,7 +190,7 @@ def not_names(dataset: Dataset, classes: pd.DataFrame) -> Iterator[Finding]:
             "warning",
             f"{counted(len(rows), 'row')} that may not be a name",
             "These have digits or symbols, or many more words than the rest: "
-            f"{listed(texts[odd].unique().tolist(), 3)}.",
+            f"{listed(texts[odd].unique().tolist(), 3)}.{advice}",
             rows,
             _drop(dataset, rows),
         )

@@ -141,7 +141,8 @@ def choose_column(
 
 def choose_surname(draft: Draft) -> str | None:
     words = {"": "Use the whole cell"} | SURNAME_POSITIONS
-    help = "Where the surname stands in each cell."
+    words["auto"] = f"Any form: {words['auto']}"
+    help = "Where the surname stands in each cell. For any form, the built-in model finds it."
     return (
         kept_in(draft, "surname", "").show(
             st.selectbox, "Full names", words, format_func=words.__getitem__, help=help

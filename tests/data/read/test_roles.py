@@ -1,7 +1,10 @@
 import gzip
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
 
 from nameclf.data import (
     SURNAME_POSITIONS,
@@ -128,6 +131,23 @@ def test_weights_are_never_guessed():
         ("capitals", "J. R. van der BERG", "van der BERG"),
         ("capitals", "McDONALD Ian", "McDONALD"),
         ("before-comma", "Cher", "Cher"),
+        ("last", "Wong K", "Wong"),
+        ("last", "Ann Lee ✅", "Lee"),
+        ("last", "De Luca J.-P.", "De Luca"),
+        ("last", "Prof. J.Roth, PhD", "Roth"),
+        ("last", "Rui Costa Filho <rui@example.com>", "Costa"),
+        ("last", "Eva Roth née Lang", "Roth"),
+        ("last", "Naosuke Ii", "Ii"),
+        ("last", "李娜", "李"),
+        ("last", "娜 李", "李"),
+        ("first", "Dr. K. Wong Mei", "Wong"),
+        ("first", "O Se-hun", "O"),
+        ("first", "박지성", "박"),
+        ("capitals", "Ann LEE III", "LEE"),
+        ("capitals", "Jean Pierre, DUPONT", "DUPONT"),
+        ("capitals", "Dr. Ann Lee", "Dr. Ann Lee"),
+        ("before-comma", "Vries Jr., Jan de", "de Vries"),
+        ("before-comma", "李娜", "李娜"),
     ],
 )
 def test_the_surname_is_taken_from_where_the_user_says(position, full, surname):
@@ -135,6 +155,24 @@ def test_the_surname_is_taken_from_where_the_user_says(position, full, surname):
     dataset = load_dataset(source, surname=position)
     assert (dataset.texts, dataset.extras["full name"].tolist()) == ([surname], [full])
     assert names(source, surname=position) == [surname]
+
+
+def test_auto_takes_the_surname_of_every_reported_form(shared):
+    path = shared / "inputs/reported/name-forms.csv"
+    forms = pd.read_csv(path)
+    found = names(path, text_column="typed", surname="auto")
+    assert [name.lower() for name in found] == forms["surname"].str.lower().tolist()
+
+
+@seed(0)
+@settings(deadline=None)
+@given(
+    st.sampled_from(list(SURNAME_POSITIONS)),
+    st.lists(st.sampled_from(["Dr.", "Jr", "de", "Lee", "LEE", *"KO.,-(<王 "]), max_size=6),
+)
+def test_taking_the_surname_never_empties_a_cell(position, pieces):
+    table = pd.DataFrame({"name": ["".join(pieces), " ".join(pieces), "Lee"]})
+    assert list(map(bool, names(table, surname=position))) == list(map(bool, names(table)))
 
 
 def test_a_path_is_never_a_built_in_name(tmp_path, monkeypatch):
