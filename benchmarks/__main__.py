@@ -20,6 +20,7 @@ PARTS = {
     "memory": "memory",
     "scaling": "scaling",
     "origins": "origins",
+    "mix": "mix",
 }
 
 

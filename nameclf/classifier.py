@@ -14,6 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from nameclf.analysis.explain import Explanation, explain
+from nameclf.analysis.mix import mix_of
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, SettingError
@@ -124,6 +125,17 @@ class Classifier(ClassifierMixin, BaseEstimator):
         table = ranking.rank_many(self.trained, as_texts(texts), _checked_k(k))
         return table.set_axis(texts.index) if isinstance(texts, pd.Series | pd.DataFrame) else table
 
+    def mix(self, texts: Iterable[str]) -> pd.DataFrame:
+        """Each class's `share` of the list, largest first, and its 90% interval, `low` to `high`.
+
+        Rows that get no answer or are doubtful are left out. `attrs` has the counts.
+        """
+        mix = mix_of(self.trained, as_texts(texts)).checked()
+        mix.classes.attrs.update(
+            counted=mix.counted, unanswered=mix.unanswered, doubtful=mix.doubtful
+        )
+        return mix.classes
+
     def explain(self, text: str) -> Explanation:
         """Each letter's or word's evidence for the answer against the runner-up."""
         if reason := self.rank(text).reason:
@@ -154,7 +166,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def builtin(cls) -> Self:
-        """The ready model on the "world" set. The first call trains it, and later ones reuse that."""
+        """The ready model, which reads people's whole names."""
         from nameclf.workspace.builtin import builtin_run
 
         return cls._from(builtin_run().model())

@@ -1,4 +1,4 @@
-"""A ranking on the map of the world.
+"""A ranking, or a list's mix, on the map of the world.
 
 The outlines are Natural Earth's (public domain), drawn as plain SVG: Plotly's maps fetch theirs
 from the internet, and take too long to redraw at every keystroke.
@@ -9,13 +9,15 @@ Longitudes run on past 180° east, so that Samoa and Tonga lie beside Fiji.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from nameclf.charts.mix import span, visible
 from nameclf.charts.style import class_colours, translucent
 from nameclf.data.builtin.places import places_of
 from nameclf.home import ASSETS
@@ -69,27 +71,61 @@ def blank_map() -> str:
     return f'<svg role="img">{"".join(map(_shape, sorted(outlines(), key=_is_dot)))}</svg>'
 
 
+class _Patch(NamedTuple):
+    countries: Iterable[str]
+    title: str
+    colour: str
+    strength: float
+    is_in_view: bool
+
+
 def colouring(ranking: Iterable[tuple[str, float]], classes: list[str]) -> dict[str, Any]:
     """How to paint the blank map for a ranking, likeliest first, and which part of it to show."""
     colours, places = class_colours(classes), places_of(classes)
+    return _painting(
+        _Patch(places[label].countries, f"{label} {percent(p)}", colours[label], p, p >= _IN_VIEW)
+        for label, p in ranking
+        if label in places and p >= _FAINTEST
+    )
+
+
+def mix_colouring(
+    mix: pd.DataFrame, colours: Mapping[str, str], within: Mapping[str, str]
+) -> dict[str, Any]:
+    """The same for one of a mix's tables. `within` has each class's label in that table."""
+    places, largest = places_of(list(within)), mix["share"].max()
+    return _painting(
+        _Patch(
+            dict.fromkeys(
+                country
+                for name, place in places.items()
+                if within[name] == label
+                for country in place.countries
+            ),
+            f"{label} {percent(share)} ({span(low, high)})",
+            colours[label],
+            (share / largest) ** 0.5,
+            share >= _FAINTEST,
+        )
+        for label, share, low, high in visible(mix).itertuples()
+    )
+
+
+def _painting(patches: Iterable[_Patch]) -> dict[str, Any]:
     painted: dict[str, dict[str, str]] = {}
     in_view: list[Points] = []
-    for label, probability in ranking:
-        place = places.get(label)
-        if not place or probability < _FAINTEST:
-            continue
-        countries = [country for country in place.countries if country in outlines()]
-        title = f"{label} {percent(probability)}"
+    for patch in patches:
+        countries = [country for country in patch.countries if country in outlines()]
         for country in countries:
             if country in painted:
-                painted[country]["title"] += f", {title}"
+                painted[country]["title"] += f", {patch.title}"
             else:
-                stroke = colours[label]
-                fill = translucent(stroke, 0.2 + 0.75 * probability)
+                stroke = patch.colour
+                fill = translucent(stroke, 0.2 + 0.75 * patch.strength)
                 if _is_dot(country):
-                    stroke = translucent(stroke, 0.5 + 0.5 * probability)
-                painted[country] = {"fill": fill, "stroke": stroke, "title": title}
-        if probability >= _IN_VIEW or not in_view:
+                    stroke = translucent(stroke, 0.5 + 0.5 * patch.strength)
+                painted[country] = {"fill": fill, "stroke": stroke, "title": patch.title}
+        if patch.is_in_view or not in_view:
             in_view += [ring for country in countries for ring in outlines()[country]]
     low, high = _WHOLE_WORLD
     if in_view:

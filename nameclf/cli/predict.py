@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
     from nameclf.data import Source
     from nameclf.data.read.rows.names import Batch
+    from nameclf.model.blend import Model
 
 
 def predict(
@@ -39,6 +41,10 @@ def predict(
     out: Annotated[
         Path | None, Option(description="Write a .csv or .xlsx file, not standard output.")
     ] = None,
+    summary: Annotated[
+        bool,
+        Option("--summary", description="Write the list's mix of classes, with 90% intervals."),
+    ] = False,
     text_column: TextColumn = None,
     sheet: Sheet = None,
     header: Header = None,
@@ -60,20 +66,19 @@ def predict(
     from nameclf.model.ranking import beside, rank_many
 
     choices = file_choices(sheet, header, header_line, encoding, one_per_line)
-    batches = name_batches(_source(names, file), choices, text_column, surname)
+    own = chosen_model(model_file) if model_file else None
+    whole_names = own is None or own.reads_people
     remarks: list[str] = []
-
-    def answers() -> Iterator[pd.DataFrame]:
-        model, repaired = None, False
-        for batch in batches:
-            if model is None:
-                model = chosen_model(model_file)  # after the file has proved readable
-                remarks.extend(_decisions(batch))
-            remarks.extend(() if repaired else batch.repairs)  # one example is enough
-            repaired = repaired or bool(batch.repairs)
-            yield beside(batch.inputs, rank_many(model, batch.texts, top))
-
-    _write(answers(), out)
+    batches = _remarked(
+        name_batches(_source(names, file), choices, text_column, surname, whole_names=whole_names),
+        remarks,
+    )
+    batches = chain([next(batches)], batches)
+    model = own or chosen_model(None)  # after the file has proved readable
+    if summary:
+        _write([_summary(model, batches, remarks)], out)
+    else:
+        _write((beside(each.inputs, rank_many(model, each.texts, top)) for each in batches), out)
     if remarks:  # at the end, so that a mistake on the way is the only line
         terminal.complain(" ".join(remarks))
 
@@ -86,6 +91,27 @@ def _source(names: list[str] | None, file: Path | None) -> Source:
     if file == Path("-"):
         return Upload("standard input", sys.stdin.buffer.read() if sys.stdin else b"")
     return file or pd.DataFrame({"name": pd.Series(names, dtype=object)})
+
+
+def _remarked(batches: Iterable[Batch], remarks: list[str]) -> Iterator[Batch]:
+    repaired = False
+    for number, batch in enumerate(batches):
+        remarks.extend(() if number else _decisions(batch))
+        remarks.extend(() if repaired else batch.repairs)  # one example is enough
+        repaired = repaired or bool(batch.repairs)
+        yield batch
+
+
+def _summary(model: Model, batches: Iterable[Batch], remarks: list[str]) -> pd.DataFrame:
+    from nameclf.analysis.mix import Tally, as_rows
+
+    tally = Tally(model)
+    for batch in batches:
+        tally.add(batch.texts)
+    mix = tally.mix().checked()
+    if mix.left_out:
+        remarks.append(f"The mix is of {mix.counted:,} of {mix.rows:,} rows. {mix.left_out}")
+    return as_rows(mix.classes)
 
 
 def _decisions(batch: Batch) -> list[str]:

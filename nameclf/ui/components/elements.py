@@ -26,7 +26,16 @@ def _mount(name: str, html: str, key: str, data: Mapping[str, Any], **callbacks:
 
 
 def atlas(ranking: Iterable[tuple[str, float]], classes: list[str], alt: str) -> None:
-    _mount("atlas", blank_map(), "atlas", colouring(ranking, classes) | {"alt": alt})
+    painted_atlas(colouring(ranking, classes), alt)
+
+
+def painted_atlas(painting: dict[str, Any], alt: str) -> None:
+    _mount("atlas", blank_map(), "atlas", painting | {"alt": alt})
+
+
+def poller(url: str) -> None:
+    """Reruns the fragment that it is in whenever `url`, relative to the page, answers true."""
+    _mount("poller", "<span></span>", "poller", {"url": url}, on_yes_change=lambda: None)
 
 
 @cached

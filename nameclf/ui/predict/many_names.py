@@ -1,4 +1,4 @@
-"""A whole list or table, answered row by row."""
+"""A whole list or table, answered as a mix and row by row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from nameclf.data import Table, Upload, preview_names, read_names
+from nameclf.data import Table, Upload, name_parts, preview_names, read_names
 from nameclf.data.limits import ROWS
 from nameclf.model.ranking import beside, rank_many
 from nameclf.ui.components.keeping import Kept, kept_in, upload_box
@@ -19,8 +19,10 @@ from nameclf.ui.components.upload import (
     reading_title,
 )
 from nameclf.ui.components.widgets import download_table, table
+from nameclf.ui.predict.list_mix import Listed, list_mix
 from nameclf.ui.session import Session
-from nameclf.wording import counted
+from nameclf.wording import counted, listed
+from nameclf.workspace import results
 from nameclf.workspace.cache import cached
 from nameclf.workspace.drafts import Draft, Files
 from nameclf.workspace.runs import Run
@@ -33,30 +35,53 @@ class _Question:
     layout: Layout
     one_per_line: bool
     column: str
+    parts: tuple[str, ...]  # the columns that make up a name, if there are several
     surname: str | None
-    guesses: int
+
+
+@dataclass(frozen=True)
+class _Answers:
+    rows: pd.DataFrame
+    texts: pd.Series  # as the model was asked
+    shortened: int  # how many of them are the surnames of longer names
+    others: list[str]  # the file's columns that are no part of a name
 
 
 def many_texts(session: Session, run: Run) -> None:
     draft = _bring_names(session)
     if not (files := draft.files):
         st.caption(
-            "Every row comes back in its place, with its other columns, its best guesses and a note."
+            "You get the mix of the whole list, and every row back in its place, "
+            "with its other columns, its best guesses and a note."
         )
         return
     reading_title(draft, files)
-    if not (question := _ask(draft, files)):
+    if not (asked := _ask(draft, files, run.model().reads_people)):
         return
+    question, guesses = asked
+    if question.parts:
+        st.caption(md(t"Each name is read from {listed(question.parts)}."))
     status = st.empty()
-    rows = _answers(
-        files, run, question, report=lambda done: status.caption(f"{done:,} rows so far…")
+    answers = _answers(
+        files, run, question, guesses, report=lambda done: status.caption(f"{done:,} rows so far…")
     )
     status.empty()
+    if answers.shortened:
+        st.caption(
+            "This model was trained on surnames, so it answers a whole name by its surname "
+            f"({counted(answers.shortened, 'row')} here)."
+        )
+    list_mix(draft, run, Listed(files, question, answers.texts, answers.rows[answers.others]))
+    _row_by_row(answers.rows, lambda: _answers(files, run, question, guesses).rows)
+
+
+def _row_by_row(rows: pd.DataFrame, fetch: Callable[[], pd.DataFrame]) -> None:
+    st.subheader("Row by row", anchor=False)
     refused = rows["prediction_1"].isna().sum()
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table(
             "Download the answers",
-            lambda: _answers(files, run, question),
+            fetch,
             len(rows),
             "predictions",
             type="primary",
@@ -106,18 +131,21 @@ def _bring_names(session: Session) -> Draft:
     ]
 
 
-def _ask(draft: Draft, files: Files) -> _Question | None:
+def _ask(draft: Draft, files: Files, whole_names: bool) -> tuple[_Question, int] | None:
+    """What to read, and how many guesses to give."""
     boxes, lines = (
         st.grid(5, min_column_width=150, vertical_alignment="bottom"),
         draft.get("lines", False),
     )
+
+    def preview(layout: Layout) -> tuple[Table, list[str]]:
+        return _preview(files, layout, lines, whole_names)
+
     try:
-        if not (
-            read := choose_layout(draft, boxes, lambda layout: _preview(files, layout, lines)[0])
-        ):
+        if not (read := choose_layout(draft, boxes, lambda layout: preview(layout)[0])):
             return None
         layout, first = read
-        candidates = _preview(files, layout, lines)[1]
+        candidates = preview(layout)[1]
         column = candidates[0] if len(candidates) == 1 else None
         with boxes:
             if len(first.columns) > 1:
@@ -145,29 +173,49 @@ def _ask(draft: Draft, files: Files) -> _Question | None:
         )
         table(first.cells.head(50), "The first rows of the file", most_visible=4)
         return None
-    return _Question(layout, lines, column, surname, guesses)
+    parts = name_parts(first) if whole_names and not surname else None
+    joined = tuple(parts.columns) if parts and column == parts.main else ()
+    return _Question(layout, lines, column, joined, surname), guesses
 
 
 @cached
-def _preview(files: Files, layout: Layout, one_per_line: bool) -> tuple[Table, list[str]]:
-    return preview_names(files.read(), **vars(layout), one_per_line=one_per_line)
+def _preview(
+    files: Files, layout: Layout, one_per_line: bool, whole_names: bool
+) -> tuple[Table, list[str]]:
+    return preview_names(
+        files.read(), **vars(layout), one_per_line=one_per_line, whole_names=whole_names
+    )
 
 
 @cached
 def _answers(
-    files: Files, run: Run, asked: _Question, *, report: Callable[[int], object] = lambda _: None
-) -> pd.DataFrame:
-    first, _ = _preview(files, asked.layout, asked.one_per_line)
+    files: Files,
+    run: Run,
+    asked: _Question,
+    guesses: int,
+    *,
+    report: Callable[[int], object] = lambda _: None,
+) -> _Answers:
+    model = run.model()
+    columns = _preview(files, asked.layout, asked.one_per_line, model.reads_people)[0].columns
+    position = columns.index(asked.column) + 1  # a name would imply a header
     batches = read_names(
         files.read(),
         **vars(asked.layout),
-        text_column=first.columns.index(asked.column) + 1,  # a name would imply a header
+        text_column=None if asked.parts else position,
         surname=asked.surname,
         one_per_line=asked.one_per_line,
+        whole_names=bool(asked.parts),
     )
-    parts, done = [], 0
-    for inputs, texts in batches:
-        ROWS.check(done := done + len(texts), "The file")
-        parts.append(beside(inputs, rank_many(run.model(), texts, asked.guesses)))
+    parts, names, done, shortened = [], [], 0, 0
+    for inputs, written in batches:
+        ROWS.check(done := done + len(written), "The file")
+        texts = written if asked.surname else results.as_asked(run, written)
+        shortened += sum(map(str.__ne__, texts, written, strict=True))
+        parts.append(beside(inputs, rank_many(model, texts, guesses)))
+        names.append(pd.Series(texts, dtype="str"))
         report(done)
-    return pd.concat(parts, ignore_index=True)
+    rows = pd.concat(parts, ignore_index=True)
+    taken = asked.parts or (asked.column,)
+    others = [shown for shown, name in zip(rows, columns, strict=False) if name not in taken]
+    return _Answers(rows, pd.concat(names, ignore_index=True), shortened, others)
