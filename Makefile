@@ -4,7 +4,7 @@ CURRENT := 'import sys; sys.version_info < (3, 14) and sys.exit("nameclf needs P
 # Empty unless .venv was finished, in this folder, by a Python that is still there and new enough.
 SOUND := $(shell [ "$$(cat .venv/run-ready 2>/dev/null)" = "$$(pwd -P)" ] && $(BIN)/python -c $(CURRENT) 2>/dev/null && echo yes)
 
-.PHONY: run test accuracy lint bench wheel-check rebuild
+.PHONY: run test accuracy lint bench builtin wheel-check rebuild
 
 run: .venv/run-ready
 	$(BIN)/nameclf app $(OPTIONS)
@@ -21,6 +21,11 @@ lint: .venv/dev-ready
 # All of it, or some parts: make bench PARTS="book pages"
 bench: .venv/bench-ready
 	$(BIN)/python -m benchmarks $(PARTS)
+
+builtin: .venv/dev-ready
+	rm -rf .venv/wheels
+	$(BIN)/pip download --no-deps --require-hashes -r nameclf/building/wheels.txt -d .venv/wheels
+	$(BIN)/python -m nameclf.building .venv/wheels
 
 accuracy: .venv/dev-ready
 	$(BIN)/pytest -m accuracy

@@ -13,6 +13,7 @@ PARTS = {
     "nana": "training",
     "texts": "training",
     "prediction": "prediction",
+    "people": "people",
     "reading": "reading",
     "launch": "pages",
     "pages": "pages",

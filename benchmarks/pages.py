@@ -1,9 +1,7 @@
 """The app in a real browser, beside a bare Streamlit page with the same server settings."""
 
 import os
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -188,14 +186,6 @@ def _until_answer(browser: Any, server: Any, selector: str) -> float:
             return time.perf_counter() - start
 
 
-def _first_training() -> float:
-    import nameclf.workspace.execution  # noqa: F401
-    from nameclf.workspace.builtin import builtin_run
-
-    with tempfile.TemporaryDirectory() as os.environ["NAMECLF_HOME"]:
-        return timed(builtin_run)
-
-
 def launch() -> Iterator[Row]:
     command("predict", "Nakamura", check=True)
     os.environ["BARE_IMPORTS"] = "torch sklearn pandas plotly.express"
@@ -204,16 +194,9 @@ def launch() -> Iterator[Row]:
             (
                 _until_answer(browser, Server(home()), ".evidence"),
                 _until_answer(browser, bare_server(), ".evidence"),
-                apart(_first_training),
-                timed(lambda: subprocess.run([sys.executable, "-c", "import torch"], check=True)),
             )
             for _ in range(3)
         ]
     del os.environ["BARE_IMPORTS"]
-    ours, bare, training, importing = map(median, zip(*rounds, strict=True))
-    yield race(
-        "Launch to first answer, model cached", ours, "bare page with the imports", bare, 1.2
-    )
-    yield race(
-        "Assembling and training the built-in model", training, "`import torch`", importing, 10
-    )
+    ours, bare = map(median, zip(*rounds, strict=True))
+    yield race("Launch to first answer", ours, "bare page with the imports", bare, 1.2)

@@ -14,6 +14,7 @@ _PACKAGE = Path(__file__).parent
 # The folder that holds app.py, pages/ and assets/: a wheel carries them inside the package.
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 ASSETS = SITE / "assets"
+BUILT_IN = ASSETS / "builtin"  # laid out as a workspace is, and never written to
 
 
 def page_file(name: str) -> Path:

@@ -121,6 +121,10 @@ class Tab:
         )
         return self
 
+    def poll(self):
+        """The next answer to the page's question whether its pulse is due."""
+        return self.page.wait_for_event("response", lambda got: "pulse-due" in got.url).json()
+
     def go(self, title):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
         self.page.wait_for_url(

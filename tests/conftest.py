@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from nameclf import Classifier, load_dataset
-from nameclf.workspace.builtin import builtin_run
 from tests.browsing import CHROMIUM, LAUNCH, Server, person
 from tests.helpers import made_up_names
 
@@ -71,17 +69,8 @@ def toy_file(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def builtin_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NAMECLF_HOME", str(tmp_path_factory.mktemp("first-home")))
-        return builtin_run().folder.parents[2]
-
-
-@pytest.fixture
-def ready_home(home, builtin_cache):
-    """A home in which the built-in model has been trained."""
-    shutil.copytree(builtin_cache, home / "ready")
-    return home
+def builtin():
+    return Classifier.builtin()
 
 
 @pytest.fixture(scope="module")
@@ -92,8 +81,8 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, ready_home):
-    with Server(ready_home) as server:
+def server(browser, home):
+    with Server(home) as server:
         yield server
     assert not re.search("Traceback|deprecat", server.log(), re.IGNORECASE), server.log()
 

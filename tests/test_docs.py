@@ -20,7 +20,7 @@ def examples(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
 )
-def test_the_examples_run(page, ready_home, tmp_path, monkeypatch, capfd):
+def test_the_examples_run(page, home, tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     made_up_names().to_csv("surnames.csv", index=False)
     made_up_names().set_axis(["Name", "Country"], axis=1).to_excel(

@@ -53,7 +53,7 @@ class Predictions:
             data,
             model.labels + lacking,
             probabilities,
-            model.familiarity.seen(data.texts),
+            model.seen(data.texts),
             unanswered,
         )
 

@@ -14,19 +14,19 @@ from nameclf.training.fit import member_generators
 _MOST_RANKED = 30_000
 
 
-def _pulls(network: Network, tokens: NDArray[np.integer]) -> NDArray[np.float32]:
+def _pulls(network: Network, tokens: NDArray[np.integer], classes: int) -> NDArray[np.float32]:
     """(tokens, classes): the scores of each token alone, less those of no token, centred on zero.
 
     For a linear model these are its weights.
     """
     ids = np.append(NOTHING, tokens).astype(np.int32)[:, None]
-    scores = infer(network, Encoded(ids, np.arange(len(ids) + 1))).numpy()
+    scores = infer(network, Encoded(ids, np.arange(len(ids) + 1))).numpy()[:, :classes]
     pulls = scores[1:] - scores[0]
     return pulls - pulls.mean(1, keepdims=True)
 
 
 class TokenWeights:
-    """Of an ensemble, those of its last MLP."""
+    """Of an ensemble, those of its last MLP. Of a model of whole names, those towards surnames."""
 
     def __init__(self, model: Model) -> None:
         self.classes = model.labels
@@ -41,7 +41,7 @@ class TokenWeights:
             rng = member_generators(model.card.seed, len(model.members))[number]
             vectors = table.detach().numpy() if settings.vectors else None
             self.untrained = build(
-                Blueprint(settings, len(table), len(self.classes), rng, vectors)
+                Blueprint(settings, len(table), self.member.network.classes, rng, vectors)
             ).eval()
 
     def find(self, typed: str) -> int | None:
@@ -66,7 +66,11 @@ class TokenWeights:
     def of(self, feature: int) -> pd.DataFrame:
         """Per class, the pull `after` training and, where it can be rebuilt, `before`."""
         networks = {"before": self.untrained, "after": self.member.network}
-        pulls = {when: _pulls(net, np.array([feature]))[0] for when, net in networks.items() if net}
+        pulls = {
+            when: _pulls(net, np.array([feature]), len(self.classes))[0]
+            for when, net in networks.items()
+            if net
+        }
         return pd.DataFrame({"label": self.classes, **pulls})
 
     def strongest(self, count: int = 10) -> pd.DataFrame:
@@ -74,7 +78,7 @@ class TokenWeights:
         network, featurizer = self.member.network, self.member.featurizer
         sizes = np.linalg.norm(network.table.weight.detach().numpy()[UNKNOWN + 1 :], axis=1)
         tokens = UNKNOWN + 1 + np.argsort(-sizes, kind="stable")[:_MOST_RANKED]
-        pulls = _pulls(network, tokens)
+        pulls = _pulls(network, tokens, len(self.classes))
         return pd.DataFrame(
             [
                 (label, featurizer.tokens[tokens[row]], float(pulls[row, column]))

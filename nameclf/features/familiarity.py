@@ -35,7 +35,12 @@ class Familiarity:
         if not texts:
             return np.zeros(0, bool)
         asked = np.concatenate([fingerprints(letters(chunk)) for chunk in chunks(texts)])
-        return self.names.take(self.names.searchsorted(asked), mode="clip") == asked
+        return self.places(asked) >= 0
+
+    def places(self, asked: NDArray[np.uint64]) -> NDArray[np.intp]:
+        """Each fingerprint's place in `names`, or -1."""
+        places = self.names.searchsorted(asked)
+        return np.where(self.names.take(places, mode="clip") == asked, places, -1)
 
     @cached_property
     def _votes(self) -> NDArray[np.int8]:
@@ -51,10 +56,10 @@ class Familiarity:
         support = np.add.reduceat(
             self._votes.take(codes), np.flatnonzero(codes == 0), dtype=np.int32
         )
-        return {row: _reason(texts[row]) for row in np.flatnonzero(support <= 0).tolist()}
+        return {row: reason_for(texts[row]) for row in np.flatnonzero(support <= 0).tolist()}
 
 
-def _reason(text: str) -> str:
+def reason_for(text: str) -> str:
     if not text.strip():
         return BLANK
     return STRANGE if any(map(str.isalpha, text)) else NO_LETTERS

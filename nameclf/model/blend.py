@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -48,6 +48,13 @@ class Top:
     classes: NDArray[np.int64]  # (texts, k)
     probabilities: Probabilities  # (texts, k)
     refusals: dict[int, str]  # by position, why a text gets no answer
+    doubtful: list[int]  # the positions of texts that may not be names
+
+
+class Answered(NamedTuple):
+    probabilities: Tensor
+    unknown: list[int]  # the rows in which the model knows nothing
+    doubtful: list[int]
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,7 @@ class Model:
     is_prose: bool
     evenness: float  # 0 expects classes as often as in the data; 1 expects all equally often
     notes: list[str] = field(default_factory=list)
+    reads_people: ClassVar[bool] = False  # whether it takes whole names apart
 
     @property
     def labels(self) -> list[str]:
@@ -84,6 +92,16 @@ class Model:
     def reads_words(self) -> bool:
         return all(member.featurizer.alphabet.by_word for member in self.members)
 
+    @property
+    def prior(self) -> NDArray[np.float64]:
+        """How often it expects each class."""
+        shares = np.array(self.class_shares) ** (1 - self.evenness)
+        return shares / shares.sum()
+
+    def seen(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        """Whether each text, in any spelling, was a training row."""
+        return self.familiarity.seen(texts)
+
     def prior_shift(self, start: float, end: float) -> Probabilities:
         """What to add to log-probabilities to go from one evenness to another."""
         return ((start - end) * np.log(self.class_shares)).astype(np.float32)
@@ -94,9 +112,10 @@ class Model:
     def answers(self, texts: Sequence[str]) -> tuple[Probabilities, dict[int, str]]:
         """The probabilities, and by position why a text should get no answer."""
         probabilities = np.empty((len(texts), len(self.classes)), np.float32)
-        return probabilities, self._answer_all(
+        refusals, _ = self._answer_all(
             texts, lambda rows, found: np.copyto(probabilities[rows], found.numpy())
         )
+        return probabilities, refusals
 
     def representation(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """(texts, width): what the members' last layers see, each scaled to length one."""
@@ -118,32 +137,36 @@ class Model:
         )
 
         def rank(rows: slice, everything: Tensor) -> None:
-            probabilities[rows], classes[rows] = (part.numpy() for part in everything.topk(k))
+            probabilities[rows], classes[rows] = _best(everything, k)
 
-        return Top(classes, probabilities, self._answer_all(texts, rank))
+        return Top(classes, probabilities, *self._answer_all(texts, rank))
 
     def _answer_all(
         self, texts: Sequence[str], take: Callable[[slice, Tensor], object]
-    ) -> dict[int, str]:
-        """Hands each chunk's probabilities to `take`, and returns the refusals."""
+    ) -> tuple[dict[int, str], list[int]]:
+        """Hands each chunk's probabilities to `take`. Returns the refusals and the doubtful rows."""
         refusals: dict[int, str] = {}
+        doubtful: list[int] = []
 
         def answer(job: tuple[int, Sequence[str]]) -> None:
             start, chunk = job
-            everything, wordless = self._answer(chunk)
-            take(slice(start, start + len(chunk)), everything)
-            reasons = dict.fromkeys(wordless, NO_KNOWN_WORDS) | self.familiarity.refusals(chunk)
+            found = self._answer(chunk)
+            take(slice(start, start + len(chunk)), found.probabilities)
+            reasons = self._refusals(chunk, found.unknown)
             refusals.update((start + row, reason) for row, reason in reasons.items())
+            doubtful.extend([start + row for row in found.doubtful])
 
-        parts = list(chunks(texts))
+        parts = self._chunks(texts)
         with torch_threads(1):
             side_by_side(
                 answer, list(zip(accumulate(map(len, parts), initial=0), parts, strict=False))
             )
-        return refusals
+        return refusals, doubtful
 
-    def _answer(self, texts: Sequence[str]) -> tuple[Tensor, list[int]]:
-        """Probabilities, and the rows in which a model of words knows none."""
+    def _refusals(self, texts: Sequence[str], unknown: list[int]) -> dict[int, str]:
+        return dict.fromkeys(unknown, NO_KNOWN_WORDS) | self.familiarity.refusals(texts)
+
+    def _answer(self, texts: Sequence[str]) -> Answered:
         scores = torch.from_numpy(self.prior_shift(self.trained_evenness, self.evenness))
         known = np.full(len(texts), not self.reads_words)
         for member in self.members:
@@ -156,12 +179,27 @@ class Model:
                     )
                     > 0
                 )
-        return scores.softmax(1), np.flatnonzero(~known).tolist()
+        return Answered(scores.softmax(1), np.flatnonzero(~known).tolist(), [])
 
-    @staticmethod
+    def _chunks(self, texts: Sequence[str]) -> list[Sequence[str]]:
+        return list(chunks(texts))
+
     def _by_chunk(
-        work: Callable[[Sequence[str]], Tensor], texts: Sequence[str], width: int
+        self, work: Callable[[Sequence[str]], Tensor], texts: Sequence[str], width: int
     ) -> NDArray[np.float32]:
         with torch_threads(1):
-            parts = side_by_side(work, list(chunks(texts)))
+            parts = side_by_side(work, self._chunks(texts))
         return torch.cat(parts).numpy() if parts else np.empty((0, width), np.float32)
+
+
+def _best(everything: Tensor, k: int) -> tuple[Probabilities, NDArray[np.int64]]:
+    """Spoils `everything`. Among many classes, a few passes for the largest beat a partial sort."""
+    if 10 * k > everything.shape[1]:
+        probabilities, classes = everything.topk(k)
+        return probabilities.numpy(), classes.numpy()
+    left, rows = everything.numpy(), np.arange(len(everything))
+    found = np.empty((len(left), k), np.float32), np.empty((len(left), k), np.int64)
+    for place in range(k):
+        best = found[1][:, place] = left.argmax(1)
+        found[0][:, place], left[rows, best] = left[rows, best], -1
+    return found

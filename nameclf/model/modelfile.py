@@ -21,12 +21,15 @@ from nameclf.features.featurizer import Featurizer
 from nameclf.home import write_atomically
 from nameclf.model.blend import Card, Member, Model
 from nameclf.model.history import History
+from nameclf.model.people import PeopleModel
+from nameclf.model.people.knowledge import Knowledge
 from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings, checked
 
-VERSION = 1
+VERSION = 2  # which only a model of whole names needs, so the others are still written as 1
 LARGEST = 1 << 30
 
+_TABLE = "0.network.table.weight"
 _FACTS = ("classes", "class_shares", "calibrated", "is_prose", "evenness", "notes")
 
 
@@ -52,8 +55,12 @@ def dumps(model: Model) -> bytes:
         "characters": model.familiarity.characters,
         "members": members,
     }
+    if is_of_people := isinstance(model, PeopleModel):
+        known, description["people"] = model.knowledge.stored()
+        arrays |= {f"people.{name}": value for name, value in known.items()}
+        arrays[_TABLE] = arrays[_TABLE].astype(np.float16)
     arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
-    header = {"format": "nameclf", "version": str(VERSION), "sha256": _digest(arrays)}
+    header = {"format": "nameclf", "version": str(1 + is_of_people), "sha256": _digest(arrays)}
     return safetensors.numpy.save(arrays, header)
 
 
@@ -88,15 +95,23 @@ def loads(content: bytes, name: str) -> Model:
         classes = len(description["classes"])
         card = description["card"]
         chosen = {setting: checked(setting, value) for setting, value in card["settings"].items()}
+        if "people" in description:
+            arrays[_TABLE] = torch.from_numpy(arrays[_TABLE]).float().numpy()
+        outputs = 2 * classes + 1 if "people" in description else classes
         model = Model(
             card=Card(str(card["model"]), abs(int(card["seed"])), chosen),
             members=[
-                _member(member, _under(f"{number}.", arrays), classes)
+                _member(member, _under(f"{number}.", arrays), outputs)
                 for number, member in enumerate(description["members"])
             ],
             familiarity=Familiarity(arrays["names"], description["characters"]),
             **{fact: description[fact] for fact in _FACTS},
         )
+        if "people" in description:
+            known = Knowledge.restore(
+                _under("people.", arrays), description["people"], len(arrays["names"])
+            )
+            model = PeopleModel(**vars(model), knowledge=known)
         answer = model.probabilities([model.familiarity.characters])
         if answer.shape != (1, classes) or not all(
             np.isfinite(a).all() for a in (answer, *arrays.values())

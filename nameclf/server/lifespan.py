@@ -7,8 +7,9 @@ from itertools import count
 
 from nameclf.errors import NameclfError
 from nameclf.server.hosting import Hosting
-from nameclf.ui.startup import STARTUP
+from nameclf.ui.startup import warming_up
 from nameclf.workspace import access, cache
+from nameclf.workspace.builtin import builtin_run
 from nameclf.workspace.jobs import QUEUE
 
 _SWEEP_SECONDS = 15
@@ -21,7 +22,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     access.ROOM.is_open, access.ROOM.links = hosting.is_public, hosting.join_links
     with suppress(NameclfError):  # the page will say what is wrong with the home
         access.owner_token()  # so that an operator finds it there
-    STARTUP.begin()
+    warming_up()
     sweeping = asyncio.create_task(_sweep())
     try:
         yield
@@ -40,6 +41,5 @@ async def _sweep() -> None:
 
 
 def _free_memory() -> None:
-    if builtin := STARTUP.ready():  # the next visitor should not wait for it
-        cache.keep(builtin.subjects())
-        cache.release()
+    cache.keep(builtin_run().subjects())  # the next visitor should not wait for it
+    cache.release()

@@ -1,7 +1,7 @@
 """Who is looking, and at which data set and run."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -32,6 +32,7 @@ class Session:
     """Made afresh for each run of a page. A choice is only ever looked up among one's own things."""
 
     workspace: Workspace
+    cookies: Mapping[str, str] = field(repr=False)
     is_owner: bool
     shipped: Run  # the built-in model, as it is for everyone
     choices: Choices
@@ -118,7 +119,7 @@ class Session:
         return (
             not (self.data.exists and all(map(self.may_use, shown)))
             or self.workspace.state().versions != self.state.versions
-            or self.is_owner != access.sees_as_owner(st.context.cookies)
+            or self.is_owner != access.sees_as_owner(self.cookies)
         )
 
     def listing(self) -> list[object]:
@@ -147,7 +148,7 @@ def begin(builtin: Run) -> Session:
     workspace = Workspace.owners() if is_owner else access.visitors(secret)
     state = workspace.state()
     choices = st.session_state.setdefault("choices", Choices(state.data, state.run, state.pending))
-    session = Session(workspace, is_owner, builtin, choices, state)
+    session = Session(workspace, cookies, is_owner, builtin, choices, state)
     if (run := session.pending) and run.state == "done" and run.result.has_learned:
         session.choose(run=run.id, pending="")
     # This tab stays with what it shows, whatever comes or comes back in another.

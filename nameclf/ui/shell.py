@@ -1,13 +1,12 @@
 """What every page shares: the wait for the built-in model, and the bar above the page."""
 
-import time
-from concurrent.futures import wait
 from typing import Any
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from nameclf.home import ASSETS, page_file
+from nameclf.ui import pulse
 from nameclf.ui import session as sessions
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.elements import BROWSER
@@ -16,12 +15,10 @@ from nameclf.ui.components.markup import md
 from nameclf.ui.components.notices import problems, show_notices
 from nameclf.ui.errors.row_dialog import close_row
 from nameclf.ui.session import Session
-from nameclf.ui.startup import STARTUP
+from nameclf.ui.startup import warming_up
 from nameclf.ui.workspace_menu import workspace_menu
-from nameclf.workspace import cache
 from nameclf.workspace.runs import Run
 
-_PULSE = 2  # seconds
 _SCRIPTS = (ASSETS / "steady.js", *(BROWSER / f"{name}.js" for name in ("focus", "clicks", "back")))
 
 
@@ -41,21 +38,24 @@ def run_page(page: StreamlitPage) -> None:
             close_row()
         with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
             _bar(session, page.title)
-        show_notices()
-        page.run()
+            with st.container(key="unseen"):
+                scripts = "".join(path.read_text("utf-8") for path in _SCRIPTS)
+                st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
+                drawing = pulse.start(session)
+        try:
+            show_notices()
+            page.run()
+        finally:
+            drawing.is_over = True
+        pulse.renew_cache(session)  # each run of the whole page sets the pulse's timer back
 
 
 def _wait_for_builtin() -> Run:
-    ready = STARTUP.begin()
-    if not ready.done():
+    if not warming_up().done():
         st.title("Getting ready", anchor=False)
-        progress = st.progress(0, "Starting…")
-        while not wait([ready], 0.1).done:
-            if STARTUP.trained is not None:
-                progress.progress(
-                    STARTUP.trained, "Training the built-in model. This happens once."
-                )
-    return ready.result()
+        with st.spinner("Loading the built-in model"):
+            warming_up().result()
+    return warming_up().result()
 
 
 def _say_what_went(before: Session, now: Session) -> None:
@@ -99,29 +99,6 @@ def _bar(session: Session, page: str) -> None:
         fragment(_still_training, every=1)(session.pending)
     st.space("stretch")
     workspace_menu(session)
-    with st.container(key="unseen"):
-        scripts = "".join(path.read_text("utf-8") for path in _SCRIPTS)
-        st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
-        fragment(_pulse, every=_PULSE)(session, session.listing())
-
-
-def _pulse(session: Session, listing: list[object]) -> None:
-    """Its timer keeps the page true.
-
-    As a fragment, it redraws a page that has gone stale. And only while a timer runs does Streamlit
-    redraw the page after a restart or a lost connection; otherwise its fragments stay dead.
-    """
-    if session.listing() != listing:
-        st.rerun()
-    # What is typed during that redrawing is sent to a fragment that does not exist yet.
-    if any(st.session_state.get(key, text) != text for key, text in session.answered.items()):
-        st.rerun()
-    if (
-        time.monotonic() - st.session_state.setdefault("kept-at", time.monotonic())
-        > cache.KEPT_SECONDS / 6
-    ):
-        st.session_state["kept-at"] = time.monotonic()
-        cache.keep(session.subjects | session.run.subjects() | {session.data})
 
 
 def _still_training(run: Run) -> None:

@@ -1,7 +1,7 @@
 """Analyses of stored runs and data. Neither ever changes, so each is worked out once and shared."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -20,6 +20,8 @@ from nameclf.data.audit import Audit, audit
 from nameclf.errors import DataError, NameclfError, StorageError
 from nameclf.features.featurizer import Featurizer
 from nameclf.settings import Settings
+from nameclf.text.spelling import normalize
+from nameclf.workspace.builtin import people_model
 from nameclf.workspace.cache import cached
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import REPLAY, SUSPECTS, Run
@@ -106,6 +108,27 @@ def comparison(first: Run, second: Run, split: str) -> Comparison | None:
         predictions(second, split),
         (data_of(first).load(), data_of(second).load()),
     )
+
+
+@cached
+def answers_by_surname(run: Run) -> bool:
+    """Whether it was trained on surnames alone, and so should be asked about a whole name's."""
+    model = run.model()
+    if model.reads_people or model.is_prose:
+        return False
+    if run.data is None:  # a model file keeps only its names' fingerprints
+        return bool(people_model().counts_as_surnames(model.familiarity.names).mean() > 0.4)
+    texts = run.data.load().texts
+    return bool(people_model().are_surnames(texts[:: 1 + len(texts) // 1000]).mean() > 0.75)
+
+
+def as_asked(run: Run, texts: Sequence[str]) -> list[str]:
+    """A surname that is alone stays as it was typed."""
+    if not answers_by_surname(run):
+        return list(texts)
+    surnames = people_model().surnames(texts)
+    pairs = zip(texts, surnames, normalize(texts), normalize(surnames), strict=True)
+    return [text if whole == part else surname for text, surname, whole, part in pairs]
 
 
 @cached

@@ -97,7 +97,7 @@ def test_names_given_as_arguments_all_come_back(run, model_file, names):
     ] == names
 
 
-def test_the_builtin_model_answers_a_pipe(ready_home):
+def test_the_builtin_model_answers_a_pipe(home):
     done = command("predict", "--input", "-", input="Nakamura\nИванов\n")
     assert (done.stderr, rows(done.stdout)[0]["prediction_1"], rows(done.stdout)[1]["name"]) == (
         "",

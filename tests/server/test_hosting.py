@@ -52,13 +52,13 @@ def nginx(folder, port, locations):
             process.terminate()
 
 
-def test_behind_nginx_under_a_path_and_in_a_frame(ready_home, arrive, tmp_path, toy_file):
+def test_behind_nginx_under_a_path_and_in_a_frame(home, arrive, tmp_path, toy_file):
     port = free_port()
     public, blog, stranger = (
         f"https://{host}.test:{port}" for host in ("demo", "blog", "stranger")
     )
     command = (*STREAMLIT, "--server.baseUrlPath=names")
-    server = Server(ready_home, command, "--server.port", NAMECLF_EMBED_IN=blog)
+    server = Server(home, command, "--server.port", NAMECLF_EMBED_IN=blog)
     framing = f"""location = /post {{ default_type text/html;
         return 200 '<iframe src="{public}/names/data" width=1300 height=1200></iframe>'; }}"""
     with server, nginx(tmp_path, port, RECIPE.replace("8501", str(server.port)) + framing):
@@ -68,6 +68,9 @@ def test_behind_nginx_under_a_path_and_in_a_frame(ready_home, arrive, tmp_path, 
         owner.upload(toy_file).sees("450").go("Train").train("mlp 1")
         assert Classifier.load(owner.download("Download the model").path()).rank("Zubarov")
         owner.click("Owner's workspace").sees(re.compile(f"^{public}/names$"))
+        owner.page.keyboard.press("Escape")
+        owner.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click()
+        until(lambda: owner.poll() is False)  # the route is found under the path
         owner.page.goto(f"{public}/names?token={server.token}&name=Zubarov")
         expect(owner.page.locator(".answer")).to_contain_text("Russian")
         assert owner.page.url == f"{public}/names/?name=Zubarov"
@@ -89,10 +92,10 @@ def test_behind_nginx_under_a_path_and_in_a_frame(ready_home, arrive, tmp_path, 
 
 
 def test_the_command_serves_its_public_url_behind_a_proxy_that_hides_the_host(
-    ready_home, arrive, tmp_path
+    home, arrive, tmp_path
 ):
     public = f"https://demo.test:{(port := free_port())}/names"
-    server = Server(ready_home, (*APP, *SHARE, "--public-url", public))
+    server = Server(home, (*APP, *SHARE, "--public-url", public))
     bare = re.sub(r".*(Host|X-Forwarded).*", "", RECIPE).replace("8501", str(server.port))
     with server, nginx(tmp_path, port, bare):
         server.url = public
@@ -100,8 +103,8 @@ def test_the_command_serves_its_public_url_behind_a_proxy_that_hides_the_host(
         arrive(server, ignore_https_errors=True).open(owner=True).sees("Owner's workspace")
 
 
-def test_streamlit_run_has_no_limits_until_others_can_reach_it(ready_home, arrive):
-    with Server(ready_home, STREAMLIT, "--server.port") as server:
+def test_streamlit_run_has_no_limits_until_others_can_reach_it(home, arrive):
+    with Server(home, STREAMLIT, "--server.port") as server:
         assert {c.laddr.ip for c in psutil.Process(server.process.pid).net_connections()} == {
             "127.0.0.1"
         }
@@ -140,11 +143,12 @@ def status(server, method="GET", path="/", **headers):
 )
 def test_which_origins_and_hosts_are_its_own(unshared, headers, expected):
     assert status(unshared, **headers) == expected
+    assert status(unshared, path="/pulse-due?ticket=unknown", **headers) == expected
 
 
 @pytest.fixture(scope="module")
-def unshared(builtin_cache):
-    with Server(builtin_cache.parent) as server:
+def unshared(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("unshared")) as server:
         yield server
 
 

@@ -11,8 +11,8 @@ from tests.browsing import APP, SHARE, Server
 from tests.helpers import until
 
 
-def test_visitors_are_kept_apart_and_see_only_what_is_published(ready_home, arrive, toy_file):
-    with Server(ready_home, (*APP, *SHARE)) as server:
+def test_visitors_are_kept_apart_and_see_only_what_is_published(home, arrive, toy_file):
+    with Server(home, (*APP, *SHARE)) as server:
         owner = arrive(server).open("data", owner=True).sees("Owner's workspace")
         assert "token" not in owner.page.url
         owner.upload(toy_file).sees("450").go("Train").train("mlp 1")
@@ -55,7 +55,7 @@ def test_visitors_are_kept_apart_and_see_only_what_is_published(ready_home, arri
         ada.page.get_by_text("I want to delete").click()
         ada.settle().click("Delete my data")
         assert ada.open().options("Current data set") == ["Data: world"]
-        assert (list(ready_home.glob("visitors/*/runs/*")), len(Workspace.owners().runs())) == (
+        assert (list(home.glob("visitors/*/runs/*")), len(Workspace.owners().runs())) == (
             [],
             1,
         )

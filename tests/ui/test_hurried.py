@@ -147,7 +147,9 @@ def test_back_returns_to_each_name_and_a_dropped_connection_heals(server, arrive
 
 def test_late_boxes_quick_downloads_and_other_tabs_change_nothing_unasked(server, arrive, toy):
     run, workspace = stored_run(toy), Workspace.owners()
-    tab = arrive(server).open("data", owner=True).click("Paste rows")
+    tab, sent = arrive(server), []
+    tab.page.on("websocket", lambda link: link.on("framesent", lambda frame: sent.append(frame)))
+    tab.open("data", owner=True).click("Paste rows")
     rows = tab.page.get_by_label("A name and its label on each line", exact=True)
     rows.fill("Kim,a\nIto,b")
     tab.click("Read them").sees("pasted text").page.keyboard.press("Escape")
@@ -163,8 +165,14 @@ def test_late_boxes_quick_downloads_and_other_tabs_change_nothing_unasked(server
     tab.go("Errors").click_cell("Russian", "Russian").click_first_row()
     label = tab.page.get_by_label("New label", exact=True)
     label.fill("Danish")
+    until(lambda: tab.poll() is False)
+    before = len(sent)
+    assert [tab.poll() for _ in range(3)] == [False] * 3
+    assert 0 < before <= len(sent) <= before + 1  # an idle tab reruns only on the slow timer
     workspace.amend(run, name="renamed elsewhere")
-    expect(tab.page.locator(".st-key-current_run input")).to_have_value("Model: renamed elsewhere")
+    expect(tab.page.locator(".st-key-current_run input")).to_have_value(
+        "Model: renamed elsewhere", timeout=15_000
+    )  # sooner than the pulse's own timer
     tab.settle().click("Relabel").sees("Relabelled 1 row")
     expect(label).to_have_count(0)
     place = tab.button("Undo").bounding_box()["x"]

@@ -30,7 +30,7 @@ TABS = {
 
 
 @pytest.fixture
-def visit(ready_home, monkeypatch):
+def visit(home, monkeypatch):
     """Open a page as a visitor whose workspace the test can see."""
     monkeypatch.setattr(session.access, "visitors", lambda secret: Workspace.owners())
 

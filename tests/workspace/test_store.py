@@ -12,12 +12,12 @@ import pytest
 from nameclf import Classifier, load_dataset
 from nameclf.data import Upload, edits
 from nameclf.errors import SettingError, StorageError, TrainingError
-from nameclf.workspace import access, builtin, deleted, results, versions
+from nameclf.workspace import access, deleted, results, versions
 from nameclf.workspace.drafts import Draft
 from nameclf.workspace.execution import execute
 from nameclf.workspace.runs import Limits, Run
 from nameclf.workspace.store import Workspace
-from tests.helpers import ROOT, command
+from tests.helpers import ROOT
 
 
 @pytest.fixture
@@ -198,41 +198,6 @@ def test_only_visitors_of_a_shared_app_expire(monkeypatch, toy, home):
         unshared.setattr(access.ROOM, "is_open", False)
         assert kept() == [1, 1, 1, 1]
     assert kept() == [1, 1, 0, 1]
-
-
-@pytest.mark.parametrize("file", ["model.nameclf", "rows.parquet", "result.json"])
-def test_a_damaged_cache_rebuilds_itself(ready_home, file):
-    next(ready_home.rglob(file)).write_bytes(b"{")
-    assert Classifier.builtin().rank("Nakamura")[0].label == "Japanese"
-
-
-def test_the_cache_is_reused_until_its_sources_change(ready_home, monkeypatch, tmp_path):
-    cached, fractions = builtin.builtin_run(), []
-    assert (builtin.builtin_run(fractions.append), fractions) == (cached, [])
-    shutil.copytree(ROOT / "assets", tmp_path / "assets")
-    monkeypatch.setattr(builtin, "ASSETS", tmp_path / "assets")
-    assert builtin._fingerprint.__wrapped__() == builtin._fingerprint()
-    with (tmp_path / "assets/surnames/Thai.txt").open("a") as file:
-        file.write("Another\n")
-    assert builtin._fingerprint.__wrapped__() != builtin._fingerprint()
-
-
-def test_another_versions_cache_stays_until_it_is_long_unused(ready_home, monkeypatch):
-    used = builtin.builtin_run()
-    unused = shutil.copytree(used.folder.parents[1], ready_home / "ready/unused")
-    for path in (used.folder.parents[1], unused):
-        os.utime(path, (0, 0))
-    builtin.builtin_run()
-    monkeypatch.setattr(builtin, "_fingerprint", lambda: "another-version")
-    assert builtin.builtin_run() != used
-    assert (used.folder.exists(), unused.exists()) == (True, False)
-
-
-def test_two_first_launches_at_once_share_one_model(home):
-    with ThreadPoolExecutor() as pool:
-        first, second = pool.map(lambda _: command("predict", "Nakamura"), range(2))
-    assert (first.returncode, second.returncode, first.stdout) == (0, 0, second.stdout)
-    assert len(list(home.rglob("model.nameclf"))) == 1
 
 
 def test_the_samples_of_format_1_open_whole(home):

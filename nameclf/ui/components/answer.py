@@ -1,16 +1,16 @@
 """A model's answer for one text, and the reasons for it."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from string.templatelib import Template
 
+import numpy as np
 import streamlit as st
 
 from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import QUIET, class_colours, translucent
-from nameclf.data.builtin.places import places_of
-from nameclf.model.ranking import Ranking, rank
+from nameclf.model.people import PeopleModel
+from nameclf.model.ranking import Ranking, rank, shared_region
 from nameclf.ui.components.markup import html, md
 from nameclf.ui.components.widgets import chart, table
 from nameclf.wording import percent
@@ -44,11 +44,25 @@ def _evidence(why: Explanation, units: str, colours: Mapping[str, str]) -> Templ
     return t'<div class="evidence {units}" dir="auto" style="--rival:{rival}">{spans}</div><p class="key">{key}</p>'
 
 
-def _badges(ranking: Ranking, seen: bool) -> Template:
-    badges = ["In the training data" if seen else "Not in the training data"]
-    if region := _leading_region(ranking):
-        badges.insert(0, f"{region[0]} {percent(region[1])}")
+def _badges(badges: Iterable[str]) -> Template:
     return t'<div class="badges">{[t"<span>{badge}</span>" for badge in badges]}</div>'
+
+
+def _reading(model: PeopleModel, text: str) -> Template:
+    """The parts of the name, and what each says alone."""
+    parts = []
+    for part in model.parts(text):
+        best = np.argsort(-part.probabilities)[:2]
+        said = ", ".join(
+            f"{model.classes[number]} {percent(part.probabilities[number])}"
+            for number in best
+            if number == best[0] or part.probabilities[number] >= 0.05
+        )
+        role = "Surname" if part.is_surname else "Given name"
+        parts.append(
+            t'<div><small>{role}</small><b dir="auto">{part.text}</b><span>{said}</span></div>'
+        )
+    return t'<div class="parts" role="group" aria-label="How the name was read">{parts}</div>'
 
 
 def card(headline: Template, *parts: Template) -> None:
@@ -67,13 +81,23 @@ def answer(run: Run, text: str) -> Ranking:
     if ranking.reason:
         card(t"No answer", t"<p>{ranking.reason.capitalize()}.</p>")
         return ranking
-    label, share = ranking[0]
-    lead = "Unsure: perhaps " if ranking.unsure else ""
     colours = class_colours(model.classes)
+    bars = _bars(ranking.guesses[:GUESSES_SHOWN], colours)
+    if ranking.doubtful:
+        why = "It is spelled more like an ordinary word, a firm, an address or random keys."
+        card(t"Probably not a name", t"<p>{why} If it is a name, these fit best:</p>", bars)
+        return ranking
+    where = "in the training data" if model.seen([text])[0] else "not in the training data"
+    badges = [f"Surname {where}" if model.reads_people else where.capitalize()]
+    (label, share), lead = ranking[0], "Unsure: perhaps " if ranking.unsure else ""
+    if region := shared_region(ranking.guesses):
+        badges.insert(0, f"Likeliest: {label} {percent(share)}")
+        (label, share), lead = region, ""
     card(
         t"{lead}{label} <small>{percent(share)}</small>",
-        _badges(ranking, model.familiarity.seen([text])[0]),
-        _bars(ranking.guesses[:GUESSES_SHOWN], colours),
+        _badges(badges),
+        *([_reading(model, text)] if isinstance(model, PeopleModel) else []),
+        bars,
         _evidence(
             explain(model, text),
             "words" if model.is_prose or model.reads_words else "letters",
@@ -81,17 +105,6 @@ def answer(run: Run, text: str) -> Ranking:
         ),
     )
     return ranking
-
-
-def _leading_region(ranking: Ranking) -> tuple[str, float] | None:
-    """Near misses together, where that says more than the best guess alone."""
-    places = places_of([str(label) for label, _ in ranking])
-    regions: Counter[str] = Counter()
-    for label, share in ranking:
-        if (place := places.get(str(label))) and place.region:
-            regions[place.region] += share  # type: ignore[assignment]
-    best = regions.most_common(1)
-    return best[0] if best and best[0][1] > ranking[0].probability + 0.02 else None
 
 
 def closer_look(run: Run, text: str, key: str) -> None:

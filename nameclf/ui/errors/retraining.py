@@ -13,6 +13,11 @@ from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.results import shared_rows
 from nameclf.workspace.runs import Run
 
+_NOT_THE_SAME = (
+    "The built-in model also learned from given names and from many more people. Retraining it "
+    "gives a plain MLP on these surnames, so your edits are not the only difference."
+)
+
 
 def edits_and_retraining(session: Session, run: Run, now: StoredData) -> None:
     def retrain() -> None:
@@ -24,6 +29,8 @@ def edits_and_retraining(session: Session, run: Run, now: StoredData) -> None:
         start(session, now, asked.model, asked.seed, settings, parent=run.id)
 
     changes_made(session, now, run.data, retrain)
+    if run.model().reads_people and run.data and not now.same_as(run.data):
+        st.caption(_NOT_THE_SAME)
     if (last := session.pending) and last.parent == run.id and last.is_over:
         said = last.result.error or " ".join(last.result.notes[:1])
         st.error(md(t"{last.name} did not become the current model. {said}"))
@@ -40,6 +47,8 @@ def _what_changed(before: Run, after: Run) -> None:
         f"Retraining {counts} {results.SPLIT_WORDS[split]} rows", icon=":material/difference:"
     ):
         st.write(literal(comparison.verdict(before.name, after.name)))
+        if before.model().reads_people:
+            st.caption(_NOT_THE_SAME)
         if comparison.merged:
             st.caption(literal(comparison.on_merges()))
         st.caption("Only edits to training rows change what a model learns.")

@@ -7,13 +7,13 @@ from nameclf.model.ranking import Ranking, rank
 from nameclf.ui.components import answer, elements
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.answer import GUESSES_SHOWN
-from nameclf.ui.components.markup import literal
+from nameclf.ui.components.markup import literal, md
 from nameclf.ui.session import Session
 from nameclf.workspace import results
 from nameclf.workspace.cache import cached
 from nameclf.workspace.runs import Run
 
-_NAMES = (
+_SURNAMES = (
     "Nakamura",
     "O'Sullivan",
     "Kowalczyk",
@@ -23,14 +23,26 @@ _NAMES = (
     "Иванова",
     "김",
 )
+_PEOPLE = (
+    "Nakamura",
+    "Siobhán O'Sullivan",
+    "KOWALCZYK Ewa",
+    "Dr. Ngozi Okonkwo",
+    "Emily Liu",
+    "Hansen",
+    "Иванова",
+    "김민준",
+)
 
 
 @cached
 def _examples(run: Run) -> list[str]:
     """For origins, names from many; otherwise rows that the model was not trained on."""
     model = run.model()
+    if model.reads_people:
+        return list(_PEOPLE)
     if places_of(model.labels) and not model.is_prose:
-        return [name for name in _NAMES if rank(model, name, 1)]
+        return [name for name in _SURNAMES if rank(model, name, 1)]
     if not run.data:
         return []
     rows = run.data.load().split(results.splits(run)[0]).rows.drop_duplicates("label")
@@ -40,7 +52,7 @@ def _examples(run: Run) -> list[str]:
 @fragment
 def one_text(session: Session, run: Run) -> None:
     model = run.model()
-    noun = "text" if model.is_prose else "surname"
+    noun = "text" if model.is_prose else "name"
     text = st.text_input(
         f"Type a {noun}",
         key="name",
@@ -68,7 +80,10 @@ def one_text(session: Session, run: Run) -> None:
     has_map = places_of(model.labels)
     left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
     with left:
-        ranking = answer.answer(run, text) if text else Ranking(())
+        asked = results.as_asked(run, [text])[0] if text else ""
+        ranking = answer.answer(run, asked) if text else Ranking(())
+        if asked != text:
+            st.caption(md(t"This model was trained on surnames, so it answers for **{asked:80}**."))
         if not text:
             answer.card(
                 t'<span class="prompt">Try your own {noun}</span>',
@@ -79,7 +94,7 @@ def one_text(session: Session, run: Run) -> None:
             world_map(run, ranking)
     if ranking and (more := st.expander("Look closer", key="closer", on_change="rerun")).open:
         with more:
-            answer.closer_look(run, text, "typed")
+            answer.closer_look(run, asked, "typed")
 
 
 def world_map(run: Run, ranking: Ranking) -> None:

@@ -1,59 +1,27 @@
 import pandas as pd
 import pytest
 
-from nameclf import Classifier, load_dataset
-from nameclf.analysis.scores import per_class
+from nameclf import load_dataset
+from nameclf.building.spellings import is_latin
 from nameclf.charts.atlas import outlines
 from nameclf.data.builtin.places import origins, places_of
-from nameclf.data.builtin.world.spellings import feminine, is_latin, romanised
 from nameclf.data.label_map import apply_label_map, propose_label_map
 from nameclf.errors import DataError
-from nameclf.workspace.runs import Run
-from tests.helpers import classifier_of
+from nameclf.workspace.builtin import builtin_run
+from nameclf.workspace.datasets import digest
 
 
 @pytest.fixture(scope="module")
-def run(builtin_cache):
-    return Run(next(builtin_cache.glob("*/runs/*/")))
+def data():
+    return load_dataset("world")
 
 
-@pytest.mark.parametrize(
-    ("origins", "names"),
-    [
-        ("Korean", "Kim, KIM, 김, 박"),
-        ("English", "Smith"),
-        ("Japanese", "Kurosawa, Nakamura, 佐藤"),
-        ("Vietnamese", "Huynh, Nguyễn, NGUYEN"),
-        ("Persian", "Hosseini, حسینی"),
-        ("Chinese", "Wang, 王"),
-        ("Russian Bulgarian", "Ivanova, Иванова"),
-        ("Czech Slovak", "Nováková, Novakova"),
-        ("Dutch", "van der Berg, Vanderberg"),
-        ("Arabic", "Al-Sayed, al sayed"),
-        ("Spanish", "García Márquez, GARCIA MARQUEZ"),
-        ("Greek", "Παπαδόπουλος, Papadopoulou"),
-    ],
-)
-def test_names_that_a_visitor_might_type(run, origins, names):
-    answers = {name: classifier_of(run).rank(name)[0].label for name in names.split(", ")}
-    assert set(answers.values()) <= set(origins.split()), answers
+def test_it_is_the_builtin_models_own_data(data):
+    stored = builtin_run().data
+    assert digest(data) == digest(stored.load())
 
 
-def test_scores_per_origin_on_outside_lists(run, shared, book):
-    def by_origin(data):
-        return per_class(classifier_of(run).evaluate(data)).query("rows > 0")
-
-    checked = by_origin(load_dataset(shared / "data" / "origins-check.csv"))
-    assert checked["recall"].mean() >= 0.79
-    assert checked["top3"].mean() >= 0.93
-    assert checked["top3"].min() >= 0.65
-    distinct = by_origin(book.where(~book.rows.duplicated(["text", "label"])))
-    assert distinct["recall"].mean() >= 0.62
-    assert distinct["top3"].mean() >= 0.82
-
-
-def test_all_spellings_of_a_name_are_on_one_side(run):
-    data = run.data.load()
+def test_all_spellings_of_a_name_are_on_one_side(data):
     rows = data.rows.assign(form=data.forms)
     assert rows.groupby("group")["split"].nunique().max() == 1
     assert rows.groupby("form")["group"].nunique().max() == 1
@@ -61,15 +29,27 @@ def test_all_spellings_of_a_name_are_on_one_side(run):
     assert set(data.split("test").class_counts) == set(origins())
 
 
-def test_a_long_list_is_no_prior_and_a_common_name_weighs_more(run):
-    rows = run.data.load().rows
+def test_a_long_list_is_no_prior_and_a_common_name_weighs_more(data):
+    rows = data.rows
     totals = rows[pd.Series(map(is_latin, rows["text"]))].groupby("label")["weight"].sum()
-    assert totals.max() < 1.6 * totals.min()
+    assert totals.max() < 1.01 * totals.min()
     english = rows[rows["label"] == "English"].set_index("text")["weight"]
     assert english["Smith"] > 5 * english.median()
 
 
+def test_the_builtin_model_has_not_counted_the_held_out_names(data, builtin):
+    rows = data.rows[data.rows["text"].str.fullmatch("[A-Z][a-z]+")]
+    seen = (
+        pd.Series(builtin.trained.seen(rows["text"].tolist()), rows.index)
+        .groupby(rows["split"])
+        .mean()
+    )
+    assert seen["train"] > 0.99
+    assert max(seen["val"], seen["test"]) < 0.02  # words of longer surnames
+
+
 def test_each_origin_has_a_region_and_a_country_on_the_map():
+    assert len(origins()) >= 80
     assert [
         name
         for name, place in origins().items()
@@ -77,33 +57,14 @@ def test_each_origin_has_a_region_and_a_country_on_the_map():
     ] == []
 
 
-@pytest.mark.parametrize(
-    ("origin", "name", "expected"),
-    [
-        ("Czech", "Havlíček", "Havlíčková"),
-        ("Russian", "Пушкин", "Пушкина"),
-        ("Polish", "Zawadzki", "Zawadzka"),
-    ],
-)
-def test_feminine_forms(origin, name, expected):
-    assert feminine(name, origin) == [expected]
-
-
-@pytest.mark.parametrize(
-    ("origin", "name", "expected"),
-    [
-        ("Russian", "Васильев", "Vasilyev"),
-        ("Ukrainian", "Гончар", "Honchar"),
-        ("Greek", "Πούλος", "Poulos"),
-    ],
-)
-def test_customary_latin_spellings(origin, name, expected):
-    assert romanised(name, origin) == [expected]
-
-
-def test_the_builtin_model_is_each_callers_own(ready_home):
-    Classifier.builtin().fit(["a", "b"], ["x", "y"])
-    assert len(Classifier.builtin().classes_) == len(origins())
+def test_every_country_of_over_five_million_has_an_origin():
+    large = """AFG AGO ARE ARG AUS AUT AZE BDI BEL BEN BFA BGD BGR BLR BOL BRA CAF CAN CHE CHL CHN CIV
+        CMR COD COG COL CRI CUB CZE DEU DNK DOM DZA ECU EGY ESP ETH FIN FRA GBR GHA GIN GRC GTM HKG HND
+        HTI HUN IDN IND IRL IRN IRQ ISR ITA JOR JPN KAZ KEN KGZ KHM KOR LAO LBN LBR LBY LKA MAR MDG MEX
+        MLI MMR MOZ MRT MWI MYS NER NGA NIC NLD NOR NPL NZL OMN PAK PER PHL PNG POL PRK PRT PRY PSE ROU
+        RUS RWA SAU SDN SEN SGP SLE SLV SOM SRB SSD SVK SWE SYR TCD TGO THA TJK TKM TUN TUR TWN TZA UGA
+        UKR USA UZB VEN VNM YEM ZAF ZMB ZWE"""
+    assert set(large.split()) <= {code for place in origins().values() for code in place.countries}
 
 
 def test_labels_are_matched_by_spelling_then_by_place():

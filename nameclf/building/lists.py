@@ -1,7 +1,7 @@
-"""Where the world set's names come from: the project's own lists, Faker and Mimesis.
+"""Lists of names by origin: the project's own, and those of Faker and Mimesis.
 
-A package's list is used only if it holds that origin's surnames. Left out are lists of given names
-(Faker en_PK, ta_IN), invented ones (bg_BG, uz_UZ), and those that mix origins throughout (Faker en,
+A package's list is used only if it holds that origin's names. Left out are given names listed as
+surnames (Faker en_PK, ta_IN), invented ones (bg_BG, uz_UZ), and those that mix origins throughout (Faker en,
 en_US, de_LU, he_IL; Mimesis en, et, pt-br, de-at, de-ch).
 """
 
@@ -9,11 +9,14 @@ import json
 from importlib import import_module
 from importlib.resources import files
 
+from faker import Generator
+
 from nameclf.home import ASSETS
+from nameclf.text.words import GIVEN, SURNAME
 
-LISTS = ASSETS / "surnames"
+FOLDERS = {SURNAME: ASSETS / "surnames", GIVEN: ASSETS / "given"}
 
-# A locale, with the attribute after a dot where it is not `last_names`.
+# A locale, with the attribute after a dot where its surnames are not in `last_names`.
 FAKER = {
     "Akan": "tw_GH",
     "Arabic": "ar_DZ fr_DZ",
@@ -87,22 +90,26 @@ MIMESIS = {
 }
 
 
-def own_names(origin: str) -> list[list[str]]:
+def own_names(origin: str, role: int) -> list[list[str]]:
     """Each name's spellings, commonest name first."""
-    lines = (LISTS / f"{origin}.txt").read_text(encoding="utf-8").splitlines()
+    lines = (FOLDERS[role] / f"{origin}.txt").read_text(encoding="utf-8").splitlines()
     return [line.split("|") for line in lines if line and not line.startswith("#")]
 
 
-def package_names(origin: str) -> dict[str, str]:
+def package_names(origin: str, role: int) -> dict[str, str]:
     """Each name, and the package that it came from."""
     names: dict[str, str] = {}
     for locale in MIMESIS.get(origin, "").split():
-        listed = json.loads((files("mimesis") / "datasets" / locale / "person.json").read_bytes())
-        surnames = listed["surnames"]
-        by_gender = surnames.values() if isinstance(surnames, dict) else [surnames]
+        person = json.loads((files("mimesis") / "datasets" / locale / "person.json").read_bytes())
+        listed = person["surnames" if role == SURNAME else "names"]
+        by_gender = listed.values() if isinstance(listed, dict) else [listed]
         names |= {name.strip(): "Mimesis" for group in by_gender for name in group}
     for source in FAKER.get(origin, "").split():
         locale, _, attribute = source.partition(".")
-        provider = import_module(f"faker.providers.person.{locale}").Provider
-        names |= {name.strip(): "Faker" for name in getattr(provider, attribute or "last_names")}
+        attribute = attribute or "last_names"
+        if role == GIVEN:
+            attribute = attribute.removeprefix("male_").removeprefix("unisex_")
+            attribute = attribute.replace("last", "first")
+        provider = import_module(f"faker.providers.person.{locale}").Provider(Generator())
+        names |= {name.strip(): "Faker" for name in getattr(provider, attribute)}
     return {name: package for name, package in sorted(names.items()) if name}

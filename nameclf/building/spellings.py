@@ -5,6 +5,7 @@ import re
 from anyascii import anyascii
 
 from nameclf.text.scripts import leading_script
+from nameclf.text.tidying import in_both_kana
 
 Rules = list[tuple[re.Pattern[str], str]]
 
@@ -32,17 +33,23 @@ _SLAVIC = r"([oe]v|[ое]в)$>\1a sk(y|iy|ii)$>skaya ский$>ская"
 _CZECH = r"ý$>á e([kc])$>\1ová [aoe]$>ová ([^aáeiíouyů])$>\1ová"
 _FEMININE = {
     "Azerbaijani": _rules(_SLAVIC),
+    "Belarusian": _rules(_SLAVIC),
     "Bulgarian": _rules(rf"{_SLAVIC} ski$>ska"),
     "Czech": _rules(_CZECH),
     "Greek": _rules("([ia])dis$>\\1dou os$>ou ([ia])s$>\\1"),
     "Icelandic": _rules("son$>dóttir"),
     "Kazakh": _rules(_SLAVIC),
+    "Kyrgyz": _rules(_SLAVIC),
     "Latvian": _rules("is$>e [sš]$>a"),
     "Lithuanian": _rules("ius$>iūtė as$>aitė (is|ys|us|a)$>ienė"),
+    "Macedonian": _rules(rf"{_SLAVIC} ski$>ska ски$>ска"),
     "Polish": _rules(r"([scz]k)i$>\1a"),
     "Russian": _rules(rf"{_SLAVIC} (in|ин)$>\1a"),
     "Slovak": _rules(_CZECH),
     "Ukrainian": _rules(r"([sc]k)(yi|y|iy)$>\1a ький$>ька"),
+    "Tajik": _rules(_SLAVIC),
+    "Turkmen": _rules(rf"{_SLAVIC} ([oeö]w)$>\1a"),
+    "Uzbek": _rules(_SLAVIC),
 }
 _JOINTS = re.compile(r"[ '’-]")
 
@@ -71,6 +78,6 @@ def feminine(name: str, origin: str) -> list[str]:
 def as_typed(name: str) -> list[str]:
     """The name as it is written, without its accents, and with its particles joined or spaced."""
     if not is_latin(name):
-        return [name]
+        return in_both_kana(name)
     plain = anyascii(name)
     return list(dict.fromkeys([name, plain, plain.replace("-", " "), _JOINTS.sub("", plain)]))
