@@ -39,7 +39,8 @@ class Familiarity:
 
     def places(self, asked: NDArray[np.uint64]) -> NDArray[np.intp]:
         """Each fingerprint's place in `names`, or -1."""
-        places = self.names.searchsorted(asked)
+        order, places = asked.argsort(), np.empty(len(asked), np.intp)
+        places[order] = self.names.searchsorted(asked[order])  # in order, they stay in the cache
         return np.where(self.names.take(places, mode="clip") == asked, places, -1)
 
     @cached_property

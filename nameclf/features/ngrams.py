@@ -15,26 +15,44 @@ from nameclf.threads import side_by_side
 
 Keys = NDArray[np.int64]
 _LARGEST_DIRECT_TABLE = 1 << 23
+_FEW_UNITS = 64
 
 
 class _Level:
     """The n-grams of one length, each keyed by the shorter n-gram it extends and its last unit."""
 
-    def __init__(self, keys: Keys, possible: int) -> None:
-        self.keys = keys
-        self._direct: Ids | None = None
-        if possible <= _LARGEST_DIRECT_TABLE:
-            self._direct = np.zeros(possible, np.int32)
-            self._direct[keys] = np.arange(1, len(keys) + 1)
-        else:
+    def __init__(self, keys: Keys, shorter: int, units: int) -> None:
+        self.keys, self._units = keys, units
+        # A table serves the first units, which for letters are the Latin ones; a hash, the rest.
+        fitting = _LARGEST_DIRECT_TABLE // shorter
+        self._near = units if units <= fitting else _FEW_UNITS * (fitting >= _FEW_UNITS)
+        prefixes, lasts = np.divmod(keys, units)
+        near = np.flatnonzero(lasts < self._near)
+        self._direct = np.zeros(shorter * self._near, np.int32)
+        self._direct[prefixes[near] * self._near + lasts[near]] = near + 1
+        if self._near < units:
             self._index = pd.Index(keys)
             self._index.get_indexer(keys[:1])  # builds the hash table before threads share it
 
-    def find(self, keys: Keys) -> Ids:
-        """Each key's number, from 1; NOTHING where it is not in the vocabulary."""
-        if self._direct is not None:
-            return self._direct.take(keys)
-        return np.add(self._index.get_indexer(keys), 1, dtype=np.int32, casting="unsafe")
+    def find(self, prefixes: Ids, lasts: Ids) -> Ids:
+        """Each n-gram's number, from 1; NOTHING where it is not in the vocabulary."""
+        far = np.flatnonzero(lasts >= self._near) if 0 < self._near < self._units else ()
+        if not self._near or 2 * len(far) > len(lasts):
+            return self._hashed(prefixes, lasts)
+        found = self._direct.take(_keys(prefixes, lasts, self._near), mode="clip")
+        if len(far):
+            found[far] = self._hashed(prefixes[far], lasts[far])
+        return found
+
+    def _hashed(self, prefixes: Ids, lasts: Ids) -> Ids:
+        places = self._index.get_indexer(_keys(prefixes, lasts, self._units))
+        return np.add(places, 1, dtype=np.int32, casting="unsafe")
+
+
+def _keys(prefixes: Ids, lasts: Ids, units: int) -> Keys:
+    keys = np.multiply(prefixes, units, dtype=np.int64)
+    keys += lasts
+    return keys
 
 
 class Vocabulary:
@@ -48,13 +66,13 @@ class Vocabulary:
         self.units = units
         self.levels: list[_Level] = []
         for keys in levels:
-            self.levels.append(_Level(keys, self._possible_keys()))
+            self.levels.append(_Level(keys, self._prefixes(), units))
 
     def __len__(self) -> int:
         return self.units + sum(len(level.keys) for level in self.levels)
 
-    def _possible_keys(self) -> int:
-        return (len(self.levels[-1].keys) + 1 if self.levels else self.units) * self.units
+    def _prefixes(self) -> int:
+        return len(self.levels[-1].keys) + 1 if self.levels else self.units
 
     def find(self, units: Units, learn: bool = False) -> Ids:
         """(positions, slots): the n-grams of each length that start at each position.
@@ -70,15 +88,10 @@ class Vocabulary:
         grams = ids[:positions].copy()  # the number, within its level, of each position's n-gram
         parts = blocks(positions)
 
-        def keys(n: int, block: slice) -> Keys:
-            keys = np.multiply(grams[block], self.units, dtype=np.int64)
-            keys += ids[n - 1 :][block]
-            return keys
-
         def lengthen(n: int, block: slice) -> None:
             first = 0
             if n > 1:
-                grams[block] = self.levels[n - 2].find(keys(n, block))
+                grams[block] = self.levels[n - 2].find(grams[block], ids[n - 1 :][block])
                 first = self.units - 1 + sum(len(level.keys) for level in self.levels[: n - 2])
             if n >= settings.ngram_min:
                 known = grams[block] > NOTHING
@@ -87,10 +100,10 @@ class Vocabulary:
         for n in range(1, settings.ngram_max + 1):
             if learn and n > 1:
                 every: np.ndarray = np.empty(
-                    positions, np.int32 if self._possible_keys() < 2**31 else np.int64
+                    positions, np.int32 if self._prefixes() * self.units < 2**31 else np.int64
                 )
                 for block in parts:
-                    every[block] = keys(n, block)
+                    every[block] = _keys(grams[block], ids[n - 1 :][block], self.units)
                 self._learn_level(every)
             side_by_side(partial(lengthen, n), parts)
         return found
@@ -106,7 +119,7 @@ class Vocabulary:
         else:
             extends = (prefix >= FIRST_UNIT) | ((prefix == EDGE) & (last != EDGE))
         keep = extends & (last >= EDGE) & (counts >= self.settings.min_count)
-        self.levels.append(_Level(distinct[keep], self._possible_keys()))
+        self.levels.append(_Level(distinct[keep], self._prefixes(), self.units))
 
     def spell(self, units: Sequence[str]) -> list[str]:
         """Every n-gram as text, in the order of their numbers."""

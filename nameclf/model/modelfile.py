@@ -96,7 +96,7 @@ def loads(content: bytes, name: str) -> Model:
         card = description["card"]
         chosen = {setting: checked(setting, value) for setting, value in card["settings"].items()}
         if "people" in description:
-            arrays[_TABLE] = torch.from_numpy(arrays[_TABLE]).float().numpy()
+            arrays[_TABLE] = arrays[_TABLE].astype(np.float32)
         outputs = 2 * classes + 1 if "people" in description else classes
         model = Model(
             card=Card(str(card["model"]), abs(int(card["seed"])), chosen),

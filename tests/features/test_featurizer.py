@@ -34,11 +34,12 @@ def slow_ngrams(name, low, high):
 NAMES = st.lists(st.text("abcя", max_size=7), min_size=1, max_size=12)
 
 
-@pytest.mark.parametrize("direct_table", [1 << 23, 0])
+@pytest.mark.parametrize("direct_table", [1 << 23, 0, 40, 75])
 @given(NAMES, NAMES, st.integers(1, 3), st.integers(0, 3), st.integers(1, 2))
 def test_ngrams_agree_with_a_plain_count(direct_table, train, asked, low, more, min_count):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ngrams, "_LARGEST_DIRECT_TABLE", direct_table)
+        patch.setattr(ngrams, "_FEW_UNITS", 5)  # so that some letters are hashed and some not
         featurizer = learn(train, ngram_min=low, ngram_max=low + more, min_count=min_count)
     counts = sum((slow_ngrams(name, low, low + more) for name in train), Counter())
     for name in train + asked:

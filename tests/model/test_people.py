@@ -56,7 +56,8 @@ def test_the_reported_forms(builtin, shared):
 @pytest.mark.parametrize(
     "written",
     [
-        "Prof. Dr. Marta Wiśniewska", "Marta Wiśniewska, RN", "Marta Wiśniewska PhD", "marta wiśniewska", "Marta Wiśniewska 🎉",
+        "Prof. Dr. Marta Wiśniewska", "Marta Wiśniewska, RN", "Marta Wiśniewska PhD", "marta wiśniewska",
+        "Marta Wiśniewska 🎉",
         "Marta Wiśniewska (née Meyer)", "Marta Wiśniewska née Meyer", "Marta Wiśniewska <mw@example.org>",
         "Marta K. Wiśniewska", 'Marta "Mimi" Wiśniewska', "  Marta\u00a0Wiśniewska ", "Marta Wiśniewska, CNM, FNP-BC",
     ],

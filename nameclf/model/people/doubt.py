@@ -13,17 +13,17 @@ SIGNS = 13
 def signs(words: Words, evidence: Evidence) -> Floats:
     """(names, SIGNS): the most, least and mean of each kind of strangeness, and a one."""
     sizes = np.diff(words.offsets)
-    found = np.zeros((len(words), SIGNS), np.float32)
-    if len(rows := np.flatnonzero(sizes)):
-        strangeness, starts = evidence.strangeness[words.which], words.offsets[rows]
-        most, least, total = (
-            way.reduceat(strangeness, starts) for way in (np.maximum, np.minimum, np.add)
-        )
-        found[rows] = np.hstack([most, least, total / sizes[rows, None], np.ones((len(rows), 1))])
-    return found
+    found = np.zeros((SIGNS, len(words)), np.float32)
+    for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
+        rows = np.flatnonzero(sizes == size)
+        places = words.offsets[rows] + np.arange(size)[:, None]
+        each = evidence.strangeness.take(words.which[places], axis=1)  # (4, size, names)
+        found[:-1, rows] = np.vstack([each.max(1), each.min(1), each.mean(1)])
+    found[-1] = sizes > 0
+    return found.T
 
 
 def doubts(words: Words, evidence: Evidence, weights: Floats) -> Floats:
     """Per text, the chance that it is not a name."""
-    has_several = (np.diff(words.offsets) > 1).astype(int)
-    return expit((signs(words, evidence) * weights[has_several]).sum(1))
+    for_one, for_several = weights @ signs(words, evidence).T
+    return expit(np.where(np.diff(words.offsets) > 1, for_several, for_one))

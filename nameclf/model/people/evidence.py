@@ -41,13 +41,13 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Evidence:
-    likelihoods: Tensor  # (words, classes), each word's best as a name scaled to about one
-    strangeness: Floats  # (words, 4): log-odds of no name, against its best class, each role, and its spelling
+    likelihoods: Tensor  # (words, classes)
+    strangeness: Floats  # (4, words): log-odds of no name, against its best class, each role, and its spelling
     is_readable: Mask
 
-    def of(self, which: NDArray[np.int32]) -> Tensor:
-        """(..., roles, origins)"""
-        return _by_role(torch.from_numpy(self.likelihoods.numpy().take(which, axis=0)))
+    def of(self, which: NDArray[np.int32], role: int) -> Tensor:
+        """(words, origins)"""
+        return _by_role(self.likelihoods)[:, role].index_select(0, torch.tensor(which))
 
 
 def _by_role(classes: Tensor) -> Tensor:
@@ -61,7 +61,8 @@ def sighted(
     spellings = pc.utf8_rtrim(spellings, ".")
     texts = spellings.to_pylist()
     novelty = torch.tensor(knowledge.novelty).log()
-    encoded, spelled = member.featurizer.encode(texts), torch.empty(len(texts), len(novelty))
+    encoded = member.featurizer.encode(texts)
+    spelled = torch.empty(len(texts), len(novelty))
     for start in range(0, len(texts), _AT_ONCE):
         scores = member.network(encoded.span(start, start + _AT_ONCE))
         torch.add(novelty, scores, alpha=member.weight, out=scores)
@@ -120,5 +121,5 @@ def weighed(sighting: Sighting, may_be_initials: Mask, tuning: Tuning, prior: Te
     anywhere = torch.empty_like(best)
     anywhere[:, SURNAME] = _MISPLACED * best[:, SURNAME]
     anywhere[:, GIVEN] = tuning.abroad * best[:, GIVEN] + tuning.borrowed * overall[:, GIVEN]
-    torch.addcmul((anywhere / top + _LEAST)[..., None], roles, 1 / top[..., None], out=roles)
-    return Evidence(classes, strangeness.numpy(), sighting.is_readable)
+    roles += (anywhere + _LEAST * top.clamp(min=1e-3))[..., None]
+    return Evidence(classes, strangeness.T.contiguous().numpy(), sighting.is_readable)

@@ -17,7 +17,7 @@ _ALONE = {SURNAME: 0.35, GIVEN: 0.03}  # how often people type just that part, b
 _AGAINST_THE_WRITING = (
     1e-4  # for a word read against a comma or capitals, or parted from its hyphen or particle
 )
-_AT_ONCE = 1024  # names, so that their likelihoods stay in the cache
+_AT_ONCE = 512  # names, so that their likelihoods stay in the cache
 
 Rows = NDArray[np.intp]
 
@@ -51,7 +51,7 @@ class Readings:
     def of_part(
         self, evidence: Evidence, which: NDArray[np.int32], role: int, prior: Tensor
     ) -> Tensor:
-        likelihood = evidence.of(which)[:, role].double().prod(0, keepdim=True)
+        likelihood = evidence.of(which, role).double().prod(0, keepdim=True)
         return self._posterior(likelihood, len(which), prior)[0]
 
     def best(
@@ -89,9 +89,11 @@ class Readings:
         self, words: Words, evidence: Evidence, places: Rows, is_marked: bool
     ) -> Iterator[Tensor]:
         size = places.shape[1]
-        said = evidence.of(words.which[places.T])
-        if size > 4:
-            said = said.double()  # (size, names, roles, origins); the products are tiny
+        exact = torch.float64 if size > 3 else torch.float32  # the products are tiny
+        said = [
+            [evidence.of(which, role).to(exact) for role in (SURNAME, GIVEN)]
+            for which in words.which[places.T]
+        ]
         readings = self._roles[size][:, None]
         against = np.zeros((len(readings), len(places)), int)
         if is_marked:
@@ -103,9 +105,9 @@ class Readings:
         for roles, chances, breaches in zip(
             self._roles[size].tolist(), self._chances[size, is_marked], against, strict=True
         ):
-            term = said[0, :, roles[0]] * chances
+            term = said[0][roles[0]] * chances
             for place in range(1, size):
-                term *= said[place, :, roles[place]]
+                term *= said[place][roles[place]]
             if len(rows := np.flatnonzero(breaches)):
                 term.numpy()[rows] *= _AGAINST_THE_WRITING ** breaches[rows, None]
             yield term
