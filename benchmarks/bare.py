@@ -12,7 +12,7 @@ for library in os.environ.get("BARE_IMPORTS", "").split():
 
 def page(name: str) -> None:
     st.title(name)
-    typed = st.text_input("Type a surname", live="150ms")
+    typed = st.text_input("Type a name", live="150ms")
     st.html(f'<div class="evidence">{typed}</div>')
     figure = go.Figure(go.Scatter(x=[0, 1, 2], y=[1, len(typed), 1], mode="markers"))
     points = st.plotly_chart(figure, key=name, on_select="rerun").selection.points

@@ -77,7 +77,7 @@ def _round_trip(
 
 def _keystrokes(tab: Any) -> float:
     """Enter sends the text at once, so the wait for a pause in typing is in neither figure."""
-    box, times = tab.page.get_by_label("Type a surname", exact=True), []
+    box, times = tab.page.get_by_label("Type a name", exact=True), []
     for name in NAMES:
         box.fill(name)
         times.append(

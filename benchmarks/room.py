@@ -22,7 +22,7 @@ _TYPIST = """([names, start, pause]) => {
         const times = [], seen = new Set();
         for (const [turn, name] of names.entries()) {
             await sleep(start + turn * pause - Date.now() / 1000);
-            const box = document.querySelector('input[aria-label="Type a surname"]'), began = performance.now();
+            const box = document.querySelector('input[aria-label="Type a name"]'), began = performance.now();
             box.focus();
             set.call(box, name);
             box.dispatchEvent(new Event('input', {bubbles: true}));
@@ -51,7 +51,7 @@ def _typing(browser: Any, server: Any, trainers: int) -> tuple[float, int]:
             tab.fill("Epochs", 1000).button("Train").click()
             tab.sees("Training textbook-rnn 1")
             tab.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click()
-            tab.page.get_by_label("Type a surname", exact=True).wait_for()
+            tab.page.get_by_label("Type a name", exact=True).wait_for()
         start = time.time() + 4
         for number, tab in enumerate(tabs):
             names = [name + chr(ord("a") + number) for name in NAMES[:6]]

@@ -45,7 +45,7 @@ def test_make_run_leads_to_a_trained_model_and_an_answer(clone, arrive, home, to
     server.command = ["make", "run", f"OPTIONS=--no-browser --port {server.port}"]
     with server:
         tab = arrive(server).open("data", owner=True).upload(toy_file).sees("450")
-        tab.go("Train").train("mlp 1").go("Predict").fill("Type a surname", "Zubarov")
+        tab.go("Train").train("mlp 1").go("Predict").fill("Type a name", "Zubarov")
         expect(tab.page.locator(".answer")).to_contain_text("Russian")
     assert "Traceback" not in server.log()
     assert "pip install" not in server.log()

@@ -191,6 +191,11 @@ def featurizer(stored: StoredData, settings: Settings) -> Featurizer:
 def remarks(run: Run, split: str) -> list[str]:
     """What a reader should know before trusting a score on that split."""
     said = []
+    if split != "train" and run.model().reads_people:
+        said.append(
+            "These rows are rare surnames that the model has never counted, without given names. "
+            "It does better on common surnames and on whole names."
+        )
     if split == "train":
         said.append(
             "No rows were held out, so these scores are on training rows and flatter the model."

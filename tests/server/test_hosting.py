@@ -112,7 +112,7 @@ def test_streamlit_run_has_no_limits_until_others_can_reach_it(home, arrive):
         local.click("Your private workspace").sees("tied to this browser")
         assert local.page.get_by_text(re.compile(f"Limits:|{LIMITED}")).count() == 0
         server.url, server.also = f"http://demo.test:{server.port}", (server.url,)
-        remote = arrive(server).open().fill("Type a surname", "Nakamura").sees("Japanese")
+        remote = arrive(server).open().fill("Type a name", "Nakamura").sees("Japanese")
         remote.click("Your private workspace").sees(LIMITED).sees("Limits:")
         local.page.reload()
         local.ready().click("Your private workspace").sees("Limits:")

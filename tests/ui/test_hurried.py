@@ -94,13 +94,15 @@ def test_uploads_lists_and_answers_outlast_tabs_reloads_and_a_restart(
     tab.go("Predict").tab("Many names").upload(tmp_path / "names.csv").sees("3 rows, of which 1")
     held = tab.page.request.get(f"{server.url}/_stcore/metrics").text()
     assert not re.search(r"UploadedFileManager.*\} [1-9]", held)
-    sheet = openpyxl.load_workbook(tab.download("xlsx").path().open("rb")).active
+    with tab.page.expect_download() as started:
+        tab.button("xlsx").last.click()  # the first is the mix's
+    sheet = openpyxl.load_workbook(started.value.path().open("rb")).active
     assert [sheet["A2"].value, sheet["B4"].value, sheet["B4"].data_type] == ["00001", "=1+1", "s"]
     tab.page.get_by_label("Paste a list").fill("Tanimoto\nBedurov")
     tab.tab("One name")  # without leaving the box first
 
-    box, answer = tab.page.get_by_label("Type a surname", exact=True), tab.page.locator(".evidence")
-    tab.fill("Type a surname", "Zubarov").open(
+    box, answer = tab.page.get_by_label("Type a name", exact=True), tab.page.locator(".evidence")
+    tab.fill("Type a name", "Zubarov").open(
         "?name=Zubarov"
     )  # so that the last run is of the whole page
     server.__exit__()
@@ -123,15 +125,15 @@ def test_back_returns_to_each_name_and_a_dropped_connection_heals(server, arrive
         re.compile("stream"), lambda link: links.append((link, link.connect_to_server()))
     )
     box, answer = (
-        tab.open().page.get_by_label("Type a surname", exact=True),
+        tab.open().page.get_by_label("Type a name", exact=True),
         tab.page.locator(".evidence"),
     )
     for name in ("Rossi", "Schmidt"):
         box.press("ControlOrMeta+a")
         box.press_sequentially(name, delay=60)
         expect(answer).to_have_text(name)
-    tab.click("Kowalczyk")
-    expect(answer).to_have_text("Kowalczyk")
+    tab.click("Hansen")
+    expect(answer).to_have_text("Hansen")
     for name in ("Schmidt", "Rossi"):
         tab.page.go_back()
         expect(box).to_have_value(name)

@@ -71,12 +71,12 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
     assert right > 0.7 * 1660
     tab.sees(f"{right / 1660:.1%}").go("Predict")
 
-    tab.page.get_by_placeholder("Type a surname").press_sequentially("Nakamura")
+    tab.page.get_by_placeholder("Type a name").press_sequentially("Nakamura")
     expect(tab.page.locator(".evidence")).to_have_text("Nakamura")
     expect(tab.page.locator(".bars .label").first).to_have_text("Japanese")
     tab.page.reload()  # the link reopens the name
     expect(tab.page.locator(".answer")).to_contain_text("Japanese")
-    tab.fill("Type a surname", "12345").sees("There are no letters in it")
+    tab.fill("Type a name", "12345").sees("There are no letters in it")
     assert "Nakamura" not in server.log()
 
 
@@ -224,7 +224,7 @@ def test_markup_stays_text_everywhere(server, arrive, shared, tmp_path):
     assert not pd.read_csv(saved.path(), dtype=str).stack().str.match("[=@]").any()
     check(
         tab.go("Predict")
-        .fill("Type a surname", "![a](pixel.png)")
+        .fill("Type a name", "![a](pixel.png)")
         .click("Look closer")
         .sees("<i>x</i>")
     )

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping
 from string.templatelib import Template
 
 import numpy as np
+import pyarrow as pa
 import streamlit as st
 
 from nameclf.analysis.explain import Explanation, as_it_is_read, explain, smallest_flip
 from nameclf.charts.confidence import as_it_reads
 from nameclf.charts.style import QUIET, class_colours, translucent
-from nameclf.model.people import PeopleModel
+from nameclf.model.blend import Model
+from nameclf.model.people import Part, PeopleModel
 from nameclf.model.ranking import Ranking, rank, shared_region
+from nameclf.text.tidying import tidied
 from nameclf.ui.components.markup import html, md
 from nameclf.ui.components.widgets import chart, table
 from nameclf.wording import percent
@@ -49,20 +52,31 @@ def _badges(badges: Iterable[str]) -> Template:
 
 
 def _reading(model: PeopleModel, text: str) -> Template:
-    """The parts of the name, and what each says alone."""
-    parts = []
-    for part in model.parts(text):
-        best = np.argsort(-part.probabilities)[:2]
-        said = ", ".join(
-            f"{model.classes[number]} {percent(part.probabilities[number])}"
-            for number in best
-            if number == best[0] or part.probabilities[number] >= 0.05
-        )
-        role = "Surname" if part.is_surname else "Given name"
-        parts.append(
-            t'<div><small>{role}</small><b dir="auto">{part.text}</b><span>{said}</span></div>'
-        )
-    return t'<div class="parts" role="group" aria-label="How the name was read">{parts}</div>'
+    """The parts of the name, and what each says alone. A bare surname needs no taking apart."""
+    parts = model.parts(text)
+    if parts[0].is_surname and parts[0].text == text.strip():
+        return t""
+    boxes = [
+        t"<div><small>{'Surname' if part.is_surname else 'Given name'}</small>"
+        t'<b dir="auto">{part.text}</b><span>{_said_by(part, model.labels)}</span></div>'
+        for part in parts
+    ]
+    return t'<div class="parts" role="group" aria-label="How the name was read">{boxes}</div>'
+
+
+def _said_by(part: Part, origins: list[str]) -> str:
+    chances = part.probabilities
+    if chances.max() < 0.3:
+        return "Fits many origins"
+    best = [number for number in np.argsort(-chances)[:2] if chances[number] >= 0.1]
+    return ", ".join(
+        f"{origins[number]}\N{NO-BREAK SPACE}{percent(chances[number])}" for number in best
+    )
+
+
+def _as_read(model: Model, text: str) -> str:
+    """Without the titles and addresses that a model of whole names passes over."""
+    return tidied(pa.array([text]))[0].as_py() if model.reads_people else text
 
 
 def card(headline: Template, *parts: Template) -> None:
@@ -99,7 +113,7 @@ def answer(run: Run, text: str) -> Ranking:
         *([_reading(model, text)] if isinstance(model, PeopleModel) else []),
         bars,
         _evidence(
-            explain(model, text),
+            explain(model, _as_read(model, text)),
             "words" if model.is_prose or model.reads_words else "letters",
             colours,
         ),
@@ -109,6 +123,7 @@ def answer(run: Run, text: str) -> Ranking:
 
 def closer_look(run: Run, text: str, key: str) -> None:
     model = run.model()
+    text = _as_read(model, text)
     left, right = st.columns(2, gap="medium")
     with left:
         pieces, probabilities = as_it_is_read(model, text)
@@ -134,7 +149,8 @@ def closer_look(run: Run, text: str, key: str) -> None:
     with right:
         st.markdown("**The nearest training rows**")
         if run.data:
-            nearest = results.spelling_index(run.data).nearest(text)
+            surname = model.surnames([text])[0] if isinstance(model, PeopleModel) else text
+            nearest = results.spelling_index(run.data).nearest(surname)
             table(nearest, "The training rows that are spelled most alike", shares=["similarity"])
         else:
             st.write("This model came as a file, without its training rows.")

@@ -91,7 +91,7 @@ def one_text(session: Session, run: Run) -> None:
             )
     if right:
         with right:
-            world_map(run, ranking)
+            world_map(run, Ranking(()) if ranking.doubtful else ranking)
     if ranking and (more := st.expander("Look closer", key="closer", on_change="rerun")).open:
         with more:
             answer.closer_look(run, asked, "typed")
