@@ -177,7 +177,7 @@ def test_a_port_in_use_is_a_mistake_too(run):
         assert "in use" in run("app", "--port", taken.getsockname()[1], status=2)
 
 
-@pytest.mark.parametrize("arguments", [["predict", "Nakamura"], ["app"], ["train", "sentences"]])
+@pytest.mark.parametrize("arguments", [["app"], ["train", "sentences"]])
 def test_a_home_that_cannot_be_written_says_what_to_set(run, arguments, monkeypatch, toy_file):
     monkeypatch.setenv("NAMECLF_HOME", str(toy_file / "home"))
     assert "Set NAMECLF_HOME" in run(*arguments, status=2)

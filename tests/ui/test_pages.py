@@ -210,10 +210,14 @@ def test_a_damaged_model_spoils_only_its_own_pages(visit, toy):
     assert labelled(visit("compare", compare_tab="Rename, delete, download").button, "Delete mlp 2")
 
 
+def own_elements(app):
+    return [each for each in app.get("bidi_component") if each.key != "poller"]
+
+
 def test_the_map_is_only_for_places(visit):
-    assert visit("predict", name="Zubarov").get("bidi_component")
+    assert own_elements(visit("predict", name="Zubarov"))
     stored_run(load_dataset(made_up_names(20, endings={"short": ("ov",), "long": ("ovsky",)})))
-    assert not visit("predict", name="Zubarov").get("bidi_component")
+    assert not own_elements(visit("predict", name="Zubarov"))
 
 
 def checked(visit):
@@ -225,7 +229,7 @@ def checked(visit):
 
 
 def listed(app):
-    (rows,) = (json.loads(each.proto.json) for each in app.get("bidi_component"))
+    (rows,) = (json.loads(each.proto.json) for each in own_elements(app))
     return [dict(zip(rows["columns"], cells, strict=True)) for cells in rows["cells"]]
 
 

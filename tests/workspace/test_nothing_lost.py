@@ -58,7 +58,7 @@ class Hurried(RuleBasedStateMachine):
 
     @property
     def session(self):
-        return Session(self.workspace, True, self.builtin, self.choices, self.workspace.state())
+        return Session(self.workspace, {}, True, self.builtin, self.choices, self.workspace.state())
 
     def there(self, ids):
         return [id for id in ids if not any(id in held for _, held in self.gone)]
