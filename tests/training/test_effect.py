@@ -74,11 +74,12 @@ def other_value(name, value, vectors):
 @pytest.mark.parametrize(("model", "base"), CASES, ids=str)
 def test_exactly_the_acting_settings_change_the_answers(model, base, vectors, monkeypatch):
     monkeypatch.setattr(fit, "refuse_idle", lambda *_: None)
-    monkeypatch.setattr(loop, "_FAST_BFLOAT16", True)
     base = BRIEF | {"mixed_precision": False} | base
     base |= {"vectors": vectors} if "vectors" in base else {}
     plans = resolve(model, SHAPE, base)
     names = set(RULES) - ELSEWHERE
+    if not loop._FAST_BFLOAT16:
+        names.remove("mixed_precision")
     if model == "ensemble":  # its members are the other cases, so one setting of each kind will do
         names = {"cell", "kernel", "weighting", "smoothing", "table_boost", "momentum"}
     if clash := {"buckets", "vectors"} & set(base):

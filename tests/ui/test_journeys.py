@@ -90,13 +90,12 @@ def test_each_page_opens_on_a_cold_server(path, server, arrive):
     expect(tab.page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
-def test_the_first_launch_paints_before_the_model_is_trained(home, browser, arrive):
+def test_a_fresh_install_answers_at_once(home, browser, arrive):
     with Server(home) as server:
         tab = arrive(server)
         tab.page.goto(f"{server.url}/?name=Kurosawa")
-        tab.sees("Training the built-in model")
         expect(tab.page.locator(".answer")).to_contain_text("Japanese")
-        tab.sees("In the training data")
+        tab.sees("Surname in the training data")
         painted = tab.page.locator(".st-key-atlas path[style*=fill]")
         expect(painted).to_have_id("JPN")
         expect(painted).to_have_text(re.compile(r"Japanese >?\d+%"))
