@@ -11,7 +11,10 @@ from benchmarks.harness import DATA
 PARTS = {
     "book": "training",
     "nana": "training",
+    "start": "training",
     "texts": "training",
+    "short": "training",
+    "sentences": "training",
     "prediction": "prediction",
     "people": "people",
     "reading": "reading",

@@ -1,5 +1,6 @@
 """Each way to get from raw training strings to a model. Imports happen before the clock starts."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from types import SimpleNamespace
@@ -23,13 +24,16 @@ FASTTEXT_SMALL = {
 FASTTEXT_LARGE = {"minn": 2, "maxn": 5, "dim": 64, "epoch": 5, "lr": 0.3}
 
 
-def ours(model: str) -> Fit:
+def ours(name: str) -> Fit:
+    """From nothing, as the peers are, unless a start is named: "mlp start=builtin"."""
     from nameclf import Classifier
 
+    model, _, start = name.partition(" start=")
+
     def fit(train: Dataset, val: Dataset, seed: int) -> Any:
-        classifier = Classifier(model, seed=seed)
-        classifier.fit(train.texts, train.labels, validation=(val.texts, val.labels))
-        return classifier
+        classifier = Classifier(model, seed=seed, start=start or "scratch")
+        validation = (val.texts, val.labels) if len(val) else None
+        return classifier.fit(train.texts, train.labels, validation=validation)
 
     return fit
 
@@ -64,7 +68,7 @@ def fasttext(settings: dict[str, Any]) -> Fit:
 def scikit_learn(kind: str) -> Fit:
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
+    from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
     from threadpoolctl import threadpool_limits
 
@@ -79,6 +83,14 @@ def scikit_learn(kind: str) -> Fit:
             TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=2),
             LinearSVC(),
         ),
+        "SVM on single words": (TfidfVectorizer(sublinear_tf=True), LinearSVC()),
+        "SVM on letters and words": (
+            make_union(
+                TfidfVectorizer(ngram_range=(2, 5), **letters),
+                TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
+            ),
+            LinearSVC(),
+        ),
     }[kind]
 
     def fit(train: Dataset, val: Dataset, seed: int) -> Any:
@@ -88,7 +100,24 @@ def scikit_learn(kind: str) -> Fit:
     return fit
 
 
+def on_sentences() -> Fit:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
+
+    def fit(train: Dataset, val: Dataset, seed: int) -> Any:
+        from sentence_transformers import SentenceTransformer  # on the clock, as it is for us
+
+        model = SentenceTransformer(os.environ["NAMECLF_SENTENCES"], device="cpu")
+        steps = FunctionTransformer(model.encode), LogisticRegression(alpha=0.02, max_iter=1000)
+        return make_pipeline(*steps).fit(train.texts, train.labels)
+
+    return fit
+
+
 def contestant(name: str, rows: int) -> Fit:
+    if name == "logistic regression on MiniLM":
+        return on_sentences()
     if name == "fastText":
         return fasttext(FASTTEXT_SMALL if rows < 100_000 else FASTTEXT_LARGE)
     return scikit_learn(name) if name.startswith(("logistic", "SVM")) else ours(name)

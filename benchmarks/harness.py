@@ -9,6 +9,7 @@ from typing import Any
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 BOOK, NANA = DATA / "surnames_with_splits.csv", DATA / "nana.csv.gz"
+BANKING = DATA / "banking77.csv.gz"
 
 
 def apart[Result](job: Callable[..., Result], *arguments: Any) -> Result:

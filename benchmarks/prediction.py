@@ -25,7 +25,7 @@ def _prepare(folder: Path) -> float:
     assert len(names) == NAMES
     for copies in (1, 4):
         (folder / f"names-{copies}.txt").write_text("\n".join(names * copies) + "\n", "utf-8")
-    Classifier().fit(load_dataset(BOOK)).save(folder / "ours")
+    Classifier(start="scratch").fit(load_dataset(BOOK)).save(folder / "ours")
     return sum(not name.isascii() for name in names) / NAMES
 
 

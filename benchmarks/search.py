@@ -51,7 +51,7 @@ def trial(
     """
 
     def right(fold: Fold, seed: int) -> NDArray[np.bool_]:
-        classifier = Classifier(model, seed=seed, **settings)
+        classifier = Classifier(model, seed=seed, start="scratch", **settings)
         classifier.fit(fold.train.texts, fold.train.labels, fold.train.rows.get("weight"))
         return classifier.predict(fold.scored.texts) == fold.scored.labels
 

@@ -1,5 +1,6 @@
 """Accuracy and training time, beside fastText and scikit-learn."""
 
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 from statistics import mean, median, stdev
 
 from benchmarks.contestants import contestant
-from benchmarks.harness import BOOK, DATA, NANA, Row, apart, peak_megabytes
+from benchmarks.harness import BANKING, BOOK, DATA, NANA, Row, apart, peak_megabytes
 from nameclf import load_dataset
 
 
@@ -32,14 +33,18 @@ class Outcome:
         )
 
 
-def _once(path: Path, name: str, seed: int) -> Outcome:
-    from sklearn.metrics import accuracy_score, f1_score
+def _once(path: Path, name: str, seed: int, per_class: int) -> Outcome:
+    from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score
 
     from nameclf.analysis.scores import score
 
     data = load_dataset(path)
     train, val, test = map(data.split, ("train", "val", "test"))
     del data
+    if per_class:
+        rows = train.rows.drop_duplicates(["text", "label"]).sample(frac=1, random_state=seed)
+        drawn = rows.groupby("label").head(per_class).index
+        train, val = train.where(train.rows.index.isin(drawn)), val.split("none")
     _ = train.texts, train.labels, train.class_counts, val.texts, val.labels
     fit = contestant(name, len(train))
     start = time.perf_counter()
@@ -47,13 +52,19 @@ def _once(path: Path, name: str, seed: int) -> Outcome:
     seconds, megabytes = time.perf_counter() - start, peak_megabytes()
     guesses = model.predict(test.texts)
     ece = score(model.evaluate(test)).ece.value if hasattr(model, "evaluate") else None
-    scores = accuracy_score(test.labels, guesses), f1_score(test.labels, guesses, average="macro")
+    accuracy = balanced_accuracy_score if per_class else accuracy_score
+    scores = accuracy(test.labels, guesses), f1_score(test.labels, guesses, average="macro")
     return Outcome(name, seconds, 100 * scores[0], 100 * scores[1], ece, megabytes, len(test))
 
 
-def measure(path: Path, repeats: int, *names: str) -> list[Outcome]:
-    """Mean scores and median times. The contestants take turns, so that drift touches all alike."""
-    rounds = [[apart(_once, path, name, seed) for name in names] for seed in range(repeats)]
+def measure(path: Path, repeats: int, *names: str, per_class: int = 0) -> list[Outcome]:
+    """Mean scores and median times. The contestants take turns, so that drift touches all alike.
+
+    With `per_class`, each repeat draws so many training rows of each class, and accuracy is balanced.
+    """
+    rounds = [
+        [apart(_once, path, name, seed, per_class) for name in names] for seed in range(repeats)
+    ]
     return [
         Outcome(
             runs[0].name,
@@ -74,11 +85,11 @@ def versus(
 ) -> Row:
     """Without a target for `accuracy`, it is the peer's."""
     targets = {}
-    if most_time:
-        accuracy = least.get("accuracy")
+    if (accuracy := least.get("accuracy")) or most_time:
         targets[f"{accuracy:g}%" if accuracy else "its accuracy"] = ours.accuracy >= (
             accuracy or peer.accuracy
         )
+    if most_time:
         targets[f"ratio {most_time:g}"] = ours.seconds <= most_time * peer.seconds
     if "f1" in least:
         targets[f"F1 {least['f1']:g}"] = ours.macro_f1 >= least["f1"]
@@ -112,7 +123,44 @@ def nana() -> Iterator[Row]:
     yield versus("NaNa", ensemble, fasttext, 20, accuracy=61, gigabytes=2)
 
 
+def start() -> Iterator[Row]:
+    names = "logistic regression", "mlp start=builtin"
+    for count, least in ((10, 70), (30, 73)):
+        logistic, started, scratch = measure(BOOK, 5, *names, "mlp", per_class=count)
+        title = f"Book, {count} names a class, balanced"
+        yield versus(title, scratch, logistic)
+        yield versus(title, started, logistic, accuracy=least)
+    logistic, started = measure(BOOK, 5, *names)
+    yield versus("Book", started, logistic, 0.25, accuracy=83, f1=68)
+
+
 def texts() -> Iterator[Row]:
-    for title, file in (("20 Newsgroups", "20newsgroups.csv.gz"), ("IMDB", "imdb.csv.gz")):
-        svm, *ours = measure(DATA / file, 3, "SVM on words", "mlp", "linear")
-        yield from (versus(title, each, svm, 0.5) for each in ours)
+    news = DATA / "20newsgroups.csv.gz"
+    pairs, singles, mlp, linear = measure(
+        news, 3, "SVM on words", "SVM on single words", "mlp", "linear"
+    )
+    for ours, peer in ((mlp, pairs), (mlp, singles), (linear, singles)):
+        yield versus("20 Newsgroups", ours, peer, 0.5)
+    svm, *both = measure(DATA / "imdb.csv.gz", 3, "SVM on words", "mlp", "linear")
+    yield from (versus("IMDB", each, svm, 0.5) for each in both)
+
+
+def short() -> Iterator[Row]:
+    svm, mlp = measure(BANKING, 5, "SVM on letters and words", "mlp", per_class=10)
+    yield versus("Banking77, 10 rows a class", mlp, svm, accuracy=round(svm.accuracy, 1))
+    svm, mlp = measure(BANKING, 3, "SVM on letters and words", "mlp")
+    yield versus("Banking77", mlp, svm, 0.5)
+
+
+def sentences() -> Iterator[Row]:
+    from huggingface_hub import snapshot_download
+
+    from nameclf.training import encoders
+
+    names = "logistic regression on MiniLM", "mlp start=sentences"
+    files = ["*.json", "model.safetensors"]
+    os.environ[encoders.OWN_FOLDER] = snapshot_download(encoders.REPOSITORY, allow_patterns=files)
+    logistic, mlp = measure(BANKING, 5, *names, per_class=10)
+    yield versus("Banking77, 10 rows a class", mlp, logistic, accuracy=85)
+    logistic, mlp = measure(BANKING, 1, *names)
+    yield versus("Banking77", mlp, logistic, accuracy=93)

@@ -14,6 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from nameclf.analysis.explain import Explanation, explain
+from nameclf.analysis.growth import Growth, learning_curve
 from nameclf.analysis.mix import mix_of
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
@@ -41,6 +42,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     seconds_: float  # that `fit` took
     replay_: NDArray[np.int16]  # the validation rows' classes, then their guesses after each epoch
+    cross_validation_: Predictions | None  # of small data: each row, from a model that never saw it
 
     def __init__(self, model: str = "mlp", *, seed: int = 0, **settings: Any) -> None:
         self.model = model
@@ -81,10 +83,20 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Train on names and labels, or on a Dataset's own train and validation rows.
 
         Without `validation`, a tenth of the names is held out for stopping and calibration.
+        Small data is cross-validated instead, and the model trains on all of it.
         """
         card = Card(self.model, self.seed, self.chosen_settings())
         fitted = fit(card, X, y, sample_weight, validation, observer)
         self.replay_, self.seconds_ = fitted.replay, fitted.seconds
+        self.cross_validation_ = None
+        if fitted.out_of_fold:
+            labels = np.array(fitted.model.labels, object)[fitted.val.labels]
+            rows = pd.DataFrame(
+                {"text": fitted.val.texts, "label": labels, "split": "train", "line": 0}
+            )
+            self.cross_validation_ = Predictions.cross_validated(
+                fitted.model, Dataset("rows", rows, rows[[]]), fitted.out_of_fold.probabilities
+            )
         return self._adopt(fitted.model)
 
     def _adopt(self, model: Model) -> Self:
@@ -145,6 +157,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def evaluate(self, data: Dataset) -> Predictions:
         """The model's answers beside the labels of all of `data`'s rows, ready for analysis."""
         return Predictions.of(self.trained, data)
+
+    def learning_curve(self, data: Dataset) -> Growth:
+        """Whether more rows would help. It trains afresh several times, and needs no `fit`."""
+        return learning_curve(Card(self.model, self.seed, self.chosen_settings()), data)
+
+    def without_start(self) -> Self:
+        """A copy with only the networks that it trained itself: smaller, and quicker to answer."""
+        return self._from(self.trained.without_start())
 
     def with_evenness(self, evenness: float) -> Self:
         """A copy that expects classes as often as in its data (0), equally often (1), or between."""

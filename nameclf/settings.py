@@ -51,6 +51,10 @@ class Settings:
     outline: bool = _setting(
         False, FEATURES, "Outline",
         "Note each name's length and rhythm of vowels too. Not with words, buckets or vectors.")
+    word_weight: float = _setting(
+        0.0, FEATURES, "Whole words",
+        "How much words and pairs of words count, beside all the runs of letters; 0 leaves them out.",
+        high=10, networks=BAGS)
     weighting: str = _setting(
         "counts", FEATURES, "Weighting", "What a token that occurs several times is worth.",
         choices=("presence", "counts", "tfidf"), networks=BAGS)
@@ -93,6 +97,10 @@ class Settings:
         False, FEATURES, "Freeze vectors", "Keep the pretrained vectors as they are.",
         networks=BY_GRADIENT)
 
+    start: str = _setting(
+        "scratch", NETWORK, "Start",
+        "Build on the built-in model, on a model of English sentences, or on nothing.",
+        choices=("auto", "builtin", "sentences", "scratch"))
     network: str = _setting(
         "mlp", NETWORK, "Network", "What turns the tokens into scores.", choices=BAGS + SEQUENCES)
     width: int = _setting(
@@ -206,6 +214,10 @@ class Settings:
     @property
     def outlined(self) -> bool:
         return self.outline and self.can_outline
+
+    @property
+    def adds_words(self) -> bool:
+        return self.word_weight > 0 and self.can_outline and self.is_bag
 
     @property
     def table_learns(self) -> bool:

@@ -11,6 +11,7 @@ from nameclf.ui.evaluate.another_file import another_file
 from nameclf.ui.evaluate.confidence import confidence
 from nameclf.ui.evaluate.evenness import evenness_slider
 from nameclf.ui.evaluate.model_file import model_file
+from nameclf.ui.evaluate.more_rows import more_rows
 from nameclf.ui.evaluate.tokens import tokens
 from nameclf.workspace import results
 
@@ -28,7 +29,10 @@ if run.data:
     split = results.splits(run)[0]
     with st.container(), problems(), st.spinner("Scoring…"):
         scores.headline(
-            results.predictions(run, split), f"{results.SPLIT_WORDS[split]} rows", "own"
+            results.predictions(run, split),
+            f"{results.SPLIT_WORDS[split]} rows",
+            "own",
+            results.method(split),
         )
         for remark in results.remarks(run, split):
             st.warning(remark, icon=":material/warning:")
@@ -37,6 +41,7 @@ if run.data:
         "Confusion matrix": lambda: matrix(run, results.predictions(run, split), "matrix"),
         "Classes": lambda: scores.classes(results.predictions(run, split)),
         "Confidence": lambda: confidence(results.predictions(run, split)),
+        "More rows?": lambda: more_rows(session, run),
     } | views
 else:
     heading(

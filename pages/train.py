@@ -1,4 +1,4 @@
-from nameclf.errors import SettingError
+from nameclf.errors import NameclfError
 from nameclf.ui import session as sessions
 from nameclf.ui.components.actions import action
 from nameclf.ui.components.markup import md
@@ -18,7 +18,7 @@ QUEUE.warm()
 def train() -> None:
     try:
         form.plans()
-    except SettingError:  # the page says what is wrong
+    except NameclfError:  # the page says what is wrong
         return
     monitor.wait_a_moment(start(session, data, form.model, form.seed, form.changes))
 
@@ -29,6 +29,6 @@ with problems():
     form = SettingsForm(session)
     with form.row:
         action("Train", f"train-{data.id}", train, type="primary", icon=":material/play_arrow:")
-    form.plans()  # says at once what is wrong with the settings
+    form.plans(offer_download=True)  # says at once what is wrong with the settings
 
 monitor.watch(session)

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from nameclf import Classifier, load_dataset
+from nameclf import Classifier, NameclfError, load_dataset
+from nameclf.training import encoders
 from tests.browsing import CHROMIUM, LAUNCH, Server, person
 from tests.helpers import made_up_names
 
@@ -71,6 +72,23 @@ def toy_file(tmp_path):
 @pytest.fixture(scope="session")
 def builtin():
     return Classifier.builtin()
+
+
+@pytest.fixture(scope="session")
+def sentence_folder(tmp_path_factory):
+    """The real model, fetched as a user would fetch it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NAMECLF_HOME", str(home := tmp_path_factory.mktemp("download")))
+        try:
+            encoders.download(lambda _: None)
+        except NameclfError as error:
+            require(False, str(error))
+    return next(home.glob("downloads/*/"))
+
+
+@pytest.fixture
+def sentence_model(sentence_folder, monkeypatch):
+    monkeypatch.setenv("NAMECLF_SENTENCES", str(sentence_folder))
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,13 @@ def made_up_names(per_class=150, seed=0, endings=ENDINGS):
     return pd.DataFrame(rows, columns=["surname", "nationality"])
 
 
+def few_of_each(data, count, draw):
+    """Texts and labels: so many distinct training rows of each class."""
+    rows = data.split("train").rows.drop_duplicates(["text", "label"])
+    rows = rows.sample(frac=1, random_state=draw).groupby("label").head(count)
+    return rows["text"].tolist(), rows["label"].tolist()
+
+
 def predictions(texts, labels, probabilities, classes, **extras):
     """Predictions with chosen probabilities, on rows that are all unseen."""
     frame = pd.DataFrame({"text": texts, "label": labels, "split": "test", **extras})

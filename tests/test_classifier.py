@@ -165,7 +165,7 @@ def test_clone_keeps_the_evenness():
 
 def test_a_class_without_weight_keeps_its_column_and_gets_a_note(toy):
     weights = np.array(toy.labels) != "Japanese"
-    classifier = Classifier().fit(toy.texts, toy.labels, weights)
+    classifier = Classifier(start="scratch").fit(toy.texts, toy.labels, weights)
     assert classifier.classes_.tolist() == ["Italian", "Japanese", "Russian"]
     assert classifier.trained.notes == [
         'The model learned nothing about "Japanese", whose rows all weigh zero.'

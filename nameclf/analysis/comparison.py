@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, norm
 
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
@@ -115,12 +114,17 @@ def compare(
     rows = rows[shared]
     gains = (rows["second"] == rows["label"]).astype(int) - (rows["first"] == rows["label"])
     rows = second.data.with_extras(rows)
-    chance = _chance(np.bincount(second.data.key_codes[shared], gains))
+    chance = chance_of(np.bincount(second.data.key_codes[shared], gains))
     return Comparison(rows, chance, forwards | backwards)
 
 
-def _chance(gains: np.ndarray) -> float:
+def chance_of(gains: np.ndarray) -> float:
     """McNemar's exact test; or, where names repeat, its normal form with a name as the unit."""
+    from scipy.stats import (  # slow to import, and stored results are read without it
+        binomtest,
+        norm,
+    )
+
     gains = gains[gains != 0]
     if not len(gains):
         return 1.0

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nameclf.data.dataset import Dataset
+from nameclf.data.split import FOLDS
 from nameclf.errors import DataError
 from nameclf.wording import percent
 
@@ -31,6 +32,15 @@ class Predictions:
     seen: Mask  # whether the name was a training row
     # The other rows, which no score or analysis counts: `text`, `label` and the `reason`.
     unanswered: pd.DataFrame = field(default_factory=pd.DataFrame)
+    met: Mask | None = None  # whether the model's start had met the name, where that is known
+    folds: int | None = None  # if each answer is from a model that trained without its fold
+
+    @classmethod
+    def cross_validated(
+        cls, model: Model, data: Dataset, probabilities: NDArray[np.float32]
+    ) -> Self:
+        seen = np.zeros(len(data), bool)
+        return cls(data, model.labels, probabilities, seen, met=model.met(data.texts), folds=FOLDS)
 
     @classmethod
     def of(cls, model: Model, data: Dataset) -> Self:
@@ -55,6 +65,7 @@ class Predictions:
             probabilities,
             model.seen(data.texts),
             unanswered,
+            model.met(data.texts),
         )
 
     def __len__(self) -> int:

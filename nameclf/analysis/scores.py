@@ -13,6 +13,7 @@ from nameclf.wording import counted
 TITLES = {
     "accuracy": "Accuracy",
     "unseen_accuracy": "Accuracy, unseen",
+    "new_accuracy": "Accuracy, new to the start too",
     "top3": "Top-3 accuracy",
     "macro_f1": "Macro-F1",
     "balanced_accuracy": "Balanced accuracy",
@@ -46,6 +47,9 @@ class Scores:
     unseen_accuracy: Estimate | None  # on names that were not training rows
     baseline: float  # the accuracy of always giving these rows' commonest label
     unanswered: int | None = None  # further rows, which got no answer; None in old records
+    folds: int | None = None  # if the rows were cross-validated
+    met_rows: int | None = None  # of the unseen rows, those that the model's start had met
+    new_accuracy: Estimate | None = None  # on the other unseen rows
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
@@ -53,7 +57,9 @@ class Scores:
         estimates: dict[str, Any] = {
             name: Estimate(values[name], *intervals[name]) for name in intervals
         }
-        plain = {name: value for name, value in values.items() if name != "intervals"}
+        plain = {
+            name: value for name, value in values.items() if name not in ("intervals", "method")
+        }
         return cls(**plain | estimates)
 
     @property
@@ -71,6 +77,26 @@ class Scores:
             else ""
         )
 
+    @property
+    def method(self) -> str | None:
+        """How the answers were made, unless they are simply the model's own."""
+        return f"cross-validation in {self.folds} folds, by name" if self.folds else None
+
+    @property
+    def on_the_start(self) -> str:
+        """A sentence on what the start knew of the unseen rows, if that is known."""
+        if self.met_rows is None or not self.unseen_rows:
+            return ""
+        met = "The built-in model, which it starts from, had met"
+        if not self.new_accuracy:
+            return f"{met} all the unseen rows' names."
+        if not self.met_rows:
+            return f"{met} none of the unseen rows' names."
+        return (
+            f"{met} the names of {self.met_rows:,} of the {self.unseen_rows:,} unseen rows. "
+            f"On the other {self.unseen_rows - self.met_rows:,}, it is right on {self.new_accuracy.value:.1%}."
+        )
+
     def table(self) -> list[tuple[str, ...]]:
         """As it is printed: each score's title, its value, and its interval's ends."""
         rows = [
@@ -83,6 +109,7 @@ class Scores:
         estimates = self.estimates
         return vars(self) | {
             **{name: estimate.value for name, estimate in estimates.items()},
+            "method": self.method,
             "intervals": {
                 name: [estimate.low, estimate.high] for name, estimate in estimates.items()
             },
@@ -122,6 +149,7 @@ def score(p: Predictions) -> Scores:
     true, guessed = totals(None, p.truth, classes), totals(None, p.guess, classes)
     right = totals(p.correct, p.truth, classes)
     gaps = totals(p.correct - p.confidence.astype(float), _bins(p), BINS)
+    new = ~everything if p.met is None else ~(p.seen | p.met)
     return Scores(
         rows=len(p),
         accuracy=share(p.correct, everything),
@@ -133,6 +161,9 @@ def score(p: Predictions) -> Scores:
         unseen_accuracy=None if p.seen.all() else share(p.correct, ~p.seen),
         baseline=float(true[0].max() / len(p)),
         unanswered=len(p.unanswered),
+        folds=p.folds,
+        met_rows=None if p.met is None else int((p.met & ~p.seen).sum()),
+        new_accuracy=share(p.correct, new) if new.any() else None,
     )
 
 

@@ -88,6 +88,8 @@ def _facets(p: Predictions) -> Iterator[tuple[str, pd.Series]]:
     yield "{} characters long", low.where(low == high, low + " to " + high)
     yield "In {} script", forms.map(leading_script)
     yield "{} in training", pd.Series(np.where(p.seen, "Seen", "Not seen"))
+    if p.met is not None:
+        yield "{} to the built-in model", pd.Series(np.where(p.met, "Known", "New"))
     for column, values in p.data.extras.items():
         # A column that merely restates the label would only rediscover the per-class table.
         if values.groupby(p.truth).nunique().max() > 1 or values.nunique() < len(

@@ -49,6 +49,8 @@ class TokenWeights:
         featurizer = self.member.featurizer
         if typed in outline.TOKENS and typed in featurizer.tokens:
             return featurizer.tokens.index(typed)
+        first, featurizer = featurizer.first_word, featurizer.words or featurizer
+        typed = typed.strip("“”")
         by_word = featurizer.alphabet.by_word
         starts, ends = (
             not by_word and mark for mark in (typed.startswith("^"), typed.endswith("$"))
@@ -61,7 +63,7 @@ class TokenWeights:
         ):
             return None
         feature = int(encoded.ids[0 if starts else 1, slot])
-        return feature if feature > UNKNOWN else None
+        return first + feature if feature > UNKNOWN else None
 
     def of(self, feature: int) -> pd.DataFrame:
         """Per class, the pull `after` training and, where it can be rebuilt, `before`."""
@@ -76,8 +78,9 @@ class TokenWeights:
     def strongest(self, count: int = 10) -> pd.DataFrame:
         """Each class's strongest tokens: `label`, `token`, `weight`."""
         network, featurizer = self.member.network, self.member.featurizer
-        sizes = np.linalg.norm(network.table.weight.detach().numpy()[UNKNOWN + 1 :], axis=1)
-        tokens = UNKNOWN + 1 + np.argsort(-sizes, kind="stable")[:_MOST_RANKED]
+        first = featurizer.first_word + UNKNOWN + 1  # words say more to a reader than their pieces
+        sizes = np.linalg.norm(network.table.weight.detach().numpy()[first:], axis=1)
+        tokens = first + np.argsort(-sizes, kind="stable")[:_MOST_RANKED]
         pulls = _pulls(network, tokens, len(self.classes))
         return pd.DataFrame(
             [

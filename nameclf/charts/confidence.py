@@ -79,5 +79,6 @@ def as_it_reads(
         }
         for leader, symbol in zip(leaders, ("circle", "square", "diamond", "x"), strict=False)
     ]
-    xaxis = named_axis(pieces) if len(pieces) <= 30 else title("Words read" if any(" " in piece[1:] for piece in pieces) else "Letters read")
+    units = "Words" if any(" " in piece[1:] for piece in pieces) else "Letters"
+    xaxis = named_axis(pieces) if len(pieces) <= 30 else title(f"{units} read")
     return figure(traces, 270, xaxis=xaxis, yaxis=_WHOLE, showlegend=True, hovermode="x unified")

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from nameclf.charts.style import (
     PERCENT,
     QUIET,
+    RIGHT,
     WRONG,
     Trace,
     colour,
@@ -70,6 +72,10 @@ def learning_curve(histories: Sequence[History], score: str) -> go.Figure:
         stepping = is_loss and (alone or history.ending == "running")
         steps = [_per_step(history, hue)] if stepping else []
         own = [*steps, train] + ([val] if None not in val["y"] else [])
+        if alone and not is_loss and any(epoch.started_accuracy for epoch in history.epochs):
+            line = {"color": colour(2), "dash": "dash"}
+            started = _per_epoch(history, "started_accuracy", "with the start", line, digits)
+            own.append(started | {"mode": "lines"})
         if not alone:  # one entry in the legend for each member
             train |= {"mode": "lines", "line": {"color": hue, "dash": "dot", "width": 1}}
             val["line"] = {"color": hue}
@@ -126,6 +132,34 @@ def run_curves(runs: Sequence[tuple[str, str, Sequence[History]]], score: str) -
         360,
         xaxis=xaxis,
         yaxis=yaxis | _range_if_empty(traces),
+        showlegend=True,
+        hovermode="x unified",
+    )
+
+
+def growth_curve(curve: pd.DataFrame) -> go.Figure:
+    """Accuracy against training rows. Each step to the right doubles them."""
+    both: Trace = {"type": "scatter", "mode": "lines+markers", "hovertemplate": "%{y:.1%}"}
+    both["x"] = [f"{rows:,}" + "\u200b" * n for n, rows in enumerate(curve["rows"])]  # kept apart
+    margins = {"array": curve["margin"].tolist(), "color": translucent(RIGHT, 0.5), "thickness": 1}
+    traces: list[Trace] = [
+        {
+            "y": curve["accuracy"].tolist(),
+            "name": "accuracy",
+            "error_y": margins,
+            "line": {"color": RIGHT},
+        },
+        {
+            "y": curve["balanced_accuracy"].tolist(),
+            "name": "balanced",
+            "line": {"color": WRONG, "dash": "dot"},
+        },
+    ]
+    return figure(
+        [both | trace for trace in traces],
+        320,
+        xaxis=title("Training rows") | {"type": "category"},
+        yaxis=title("Accuracy") | PERCENT,
         showlegend=True,
         hovermode="x unified",
     )

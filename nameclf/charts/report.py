@@ -45,7 +45,7 @@ def report(name: str, remarks: Sequence[str], model: Model, p: Predictions) -> s
 def _sections(model: Model, p: Predictions) -> Iterator[str]:
     scores = score(p)
     table = pd.DataFrame(scores.table(), columns=["score", "value", "95% from", "to"])
-    yield f"<h2>Scores</h2>{_table(table)}<p>{scores.left_out}</p>"
+    yield f"<h2>Scores</h2>{_table(table)}<p>{scores.left_out} {scores.on_the_start}</p>"
     histories = model.histories
     yield "<h2>Training</h2>" + "".join(
         _chart(learning_curve(histories, s)) for s in ("loss", "accuracy")

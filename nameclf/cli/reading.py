@@ -92,7 +92,7 @@ def load(
         surname,
         whole_names,
     )
-    return dataset, Taken.of(table, dataset.text_column, dataset.label_column)
+    return dataset.pooled(), Taken.of(table, dataset.text_column, dataset.label_column)
 
 
 def expanded(paths: list[str]) -> list[str]:

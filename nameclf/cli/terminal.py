@@ -15,6 +15,7 @@ from rich.table import Table
 from nameclf.wording import counted
 
 if TYPE_CHECKING:
+    from nameclf.analysis.growth import Growth
     from nameclf.analysis.predictions import Predictions
     from nameclf.analysis.scores import Scores
     from nameclf.cli.reading import Taken
@@ -55,15 +56,15 @@ def complain(message: str) -> None:
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[float], None]]:
+def progress(title: str) -> Iterator[Callable[..., None]]:
     """A bar on standard error, which appears with the first report and only in a terminal."""
     bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
     task = bar.add_task(title, total=1)
 
-    def watch(fraction: float) -> None:
+    def watch(fraction: float, stage: str = "") -> None:
         if bar.console.is_terminal:
             bar.start()
-            bar.update(task, completed=fraction)
+            bar.update(task, completed=fraction, description=stage or title)
 
     try:
         yield watch
@@ -119,17 +120,39 @@ def show_inspection(data: Dataset, taken: Taken, audit: Audit) -> None:
 
 def _show_scores(scores: Scores) -> None:
     _table(["", "score", "95% from", "to"], scores.table())
-    if scores.left_out:
-        _say(scores.left_out)
+    for remark in filter(None, (scores.left_out, scores.on_the_start)):
+        _say(remark)
+
+
+def show_growth(growth: Growth) -> None:
+    _say()
+    _say(growth.verdict, "bold")
+    sizes = growth.curve.itertuples(index=False)
+    _table(
+        ["training rows", "accuracy", "±", "balanced"],
+        ((f"{rows:,}", *(f"{share:.1%}" for share in shares)) for rows, *shares in sizes),
+        0,
+    )
+    _table(
+        ["label", "outlook", "rows", "recall", "per doubling"],
+        (
+            (row.label, row.outlook, f"{row.rows:,}", f"{row.recall:.1%}", f"{100 * row.gain:+.1f}")
+            for row in growth.classes.itertuples()
+        ),
+        2,
+    )
 
 
 def show_training(name: str, result: Result, out: Path | None) -> None:
     _say(f"Trained {name} in {result.seconds:.1f} s.", "bold")
     for note in result.notes:
         _say(note)
-    if result.scores:
-        _say(f"Scores on {counted(result.scores.rows, 'test row')}:")
-        _show_scores(result.scores)
+    if scores := result.scores:
+        folded = f"{counted(scores.rows, 'row')}, by {scores.method}"
+        _say(f"Scores on {folded if scores.folds else counted(scores.rows, 'test row')}:")
+        _show_scores(scores)
+        if result.start:
+            _say(str(result.start))
     else:
         _say("There are no test scores.")
     _say()

@@ -26,6 +26,7 @@ from nameclf.cli.terminal import print_json
 from nameclf.errors import NameclfError, StorageError
 
 if TYPE_CHECKING:
+    from nameclf.analysis.growth import Growth
     from nameclf.data import Dataset
     from nameclf.model.blend import Model
     from nameclf.workspace.runs import Run
@@ -47,6 +48,9 @@ def train(
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", description="Change a setting; repeat for more."),
     ] = None,
+    with_curve: Annotated[
+        bool, Option("--learning-curve", description="Also find whether more rows would help.")
+    ] = False,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     split_column: SplitColumn = None,
@@ -60,6 +64,7 @@ def train(
 ) -> None:
     """Train a model. The run also appears in the app. Ctrl-C keeps the best model so far."""
     from nameclf.settings import parsed
+    from nameclf.training import encoders
     from nameclf.training.presets import preset
 
     preset(model)
@@ -75,14 +80,25 @@ def train(
     if not as_json:
         terminal.show_reading(dataset, taken)
     terminal.show_skipped(dataset)
+    if settings.get("start") == "sentences":  # so that its bar does not cross the run's
+        encoders.sentence_encoder(may_download=True)
     run = _train_and_keep(dataset, model, seed, settings, out)
-    result = run.result
+    result, scores = run.result, run.result.scores
     if not as_json:
-        return terminal.show_training(run.name, result, out)
+        terminal.show_training(run.name, result, out)
+        return terminal.show_growth(_growth(run)) if with_curve else None
+    growth = _growth(run) if with_curve else None
     return print_json(
         model=model,
         seconds=result.seconds,
-        test=result.scores and result.scores.to_json(),
+        test=scores and scores.to_json(),
+        start=result.start and vars(result.start),
+        learning_curve=growth
+        and {
+            "verdict": growth.verdict,
+            "curve": growth.curve.to_dict("records"),
+            "classes": growth.classes.to_dict("records"),
+        },
         notes=result.notes,
         read=taken.to_json() | {"notes": dataset.notes},
     )
@@ -101,7 +117,7 @@ def _train_and_keep(
     trained: list[Model] = []
     try:
         with terminal.progress(f"Training {preset}") as watch:
-            execute(run, data, watch, trained.append)
+            execute(run, watch, trained.append)
     except NameclfError as error:
         run.delete()  # the message says all that there is to keep
         if not (trained and out):
@@ -116,3 +132,20 @@ def _train_and_keep(
         except StorageError as error:
             raise StorageError(f"{error} The model is in your workspace, as {run.name}.") from error
     return run.again()
+
+
+def _growth(run: Run) -> Growth:
+    from nameclf.workspace import results
+    from nameclf.workspace.execution import execute
+    from nameclf.workspace.store import Workspace
+
+    asked = run.request
+    check, claim = Workspace.owners().add_run(
+        run.data, asked.model, asked.seed, asked.settings, "The learning curve", run.id, True
+    )
+    try:
+        with terminal.progress("Drawing the learning curve") as watch:
+            execute(check, watch)
+    finally:
+        claim.release()
+    return results.growth(check)

@@ -9,10 +9,28 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nameclf.data.skipped import skipped_rows
-from nameclf.data.split import THREE_WAY, VALIDATION_ONLY, assign_splits
+from nameclf.data.split import (
+    FOLDS,
+    SMALL_ROWS,
+    THREE_WAY,
+    VALIDATION_ONLY,
+    assign_folds,
+    assign_splits,
+)
 from nameclf.text.prose import is_prose
 from nameclf.text.spelling import normalize
 from nameclf.text.titles import unique_headers
+
+SPLIT_BY_CLASS = "Split by class, with every row of one name on one side."
+NONE_HELD_OUT = "There are too few rows to hold any out, so all are for training."
+TOOK_VALIDATION = "Kept the file's own split, and took validation rows from its training rows."
+KEPT_SPLIT = "Kept the file's own split."
+_ALL_POOLED = f"With so few rows, a model trains on all of them, and is scored by cross-validation in {FOLDS} folds."
+_REST_POOLED = (
+    "Kept the file's test rows. With so few others, a model trains on all of those, "
+    f"and is calibrated by cross-validation in {FOLDS} folds."
+)
+_ON_SPLITS = (SPLIT_BY_CLASS, NONE_HELD_OUT, TOOK_VALIDATION, KEPT_SPLIT, _ALL_POOLED, _REST_POOLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +113,25 @@ class Dataset:
         """What to call one of the texts in a message."""
         return "text" if self.is_prose else "name"
 
+    @property
+    def is_world(self) -> bool:
+        """Whether it is a version of the built-in model's own data, which came from no file."""
+        return self.name == "world" and not self.rows["line"].any()
+
+    @cached_property
+    def folds(self) -> NDArray[np.int64] | None:
+        """Each training row's fold, where the data is small and has no validation rows."""
+        split = self.rows["split"]
+        if (split == "val").any() or (split == "train").sum() >= SMALL_ROWS:
+            return None
+        train = self.split("train")
+        return assign_folds(train.keys.tolist(), train.rows["label"])
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """Whether its test scores come from the folds."""
+        return self.folds is not None and len(self.folds) == len(self)
+
     def table(self) -> pd.DataFrame:
         """The rows with their other columns, to show or to download."""
         own = [name for name in ("text", "label", "split", "weight", "line") if name in self.rows]
@@ -140,3 +177,27 @@ class Dataset:
             train.keys.tolist(), train.rows["label"], VALIDATION_ONLY
         )
         return replace(self, rows=self.rows.assign(split=split))
+
+    def pooled(self) -> Self:
+        """As runs take it: small data holds out only test rows that its file marks, and any
+        validation rows that the file marks beside them. The rest is cross-validated."""
+        split = self.rows["split"]
+        keeps_test = self.split_source == "file" and (split == "test").any()
+        if not (split == "train").any() or (
+            keeps_test and (split == "val").any() and TOOK_VALIDATION not in self.notes
+        ):
+            return self
+        if len(self) - keeps_test * (split == "test").sum() < SMALL_ROWS:
+            rows = self.rows.assign(split=split.where(keeps_test & (split == "test"), "train"))
+            pooled = replace(self, rows=rows)._noting(_REST_POOLED if keeps_test else _ALL_POOLED)
+            if pooled.folds is not None:
+                return pooled
+        if {_ALL_POOLED, _REST_POOLED}.isdisjoint(self.notes):
+            return self
+        if keeps_test:  # edits have made it too large, or too small
+            return self.with_validation()._noting(TOOK_VALIDATION)
+        afresh = self.split_afresh()
+        return afresh._noting(SPLIT_BY_CLASS if len(afresh.split("test")) else NONE_HELD_OUT)
+
+    def _noting(self, on_splits: str) -> Self:
+        return replace(self, notes=(*(n for n in self.notes if n not in _ON_SPLITS), on_splits))

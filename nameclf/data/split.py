@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 SPLITS = ("train", "val", "test")
 THREE_WAY = {"val": 0.15, "test": 0.15}
 VALIDATION_ONLY = {"val": 0.1}
+FOLDS = 5
+SMALL_NAMES, SMALL_ROWS = 1500, 10_000  # data with fewer of both is cross-validated
 
 _FEWEST_HELD_OUT = 10  # distinct names; a score on fewer says nothing
 _MOST_HELD_OUT = 20_000  # more would cost training rows and barely narrow the interval
@@ -21,21 +23,16 @@ def assign_splits(
 
     Every class keeps a training row. With too few names to hold any out, all rows are "train".
     """
-    group, distinct = pd.factorize(np.asarray(keys, dtype=object))
-    label, _ = pd.factorize(pd.Series(labels), sort=True)
-    stratum = _rarest_label(group, label, len(distinct))
-
-    # Shuffle each class's names by a hash, so that a name tends to stay put when others change.
-    lot = pd.util.hash_array(distinct, hash_key=f"{seed:016d}"[-16:], categorize=False)
+    group, label, stratum, lot = _dealt(keys, labels, seed)
     order = np.lexsort((lot, stratum))
     sizes = np.bincount(stratum)
-    place = np.empty(len(distinct), np.int64)
-    place[order] = np.arange(len(distinct)) - (sizes.cumsum() - sizes).repeat(sizes)
+    place = np.empty(len(lot), np.int64)
+    place[order] = np.arange(len(lot)) - (sizes.cumsum() - sizes).repeat(sizes)
 
-    side = np.zeros(len(distinct), np.int64)
+    side = np.zeros(len(lot), np.int64)
     taken = np.zeros_like(sizes)
     for split, share in shares.items():
-        share = min(share, _MOST_HELD_OUT / max(len(distinct), 1))
+        share = min(share, _MOST_HELD_OUT / max(len(lot), 1))
         quota = np.rint(sizes * share).astype(np.int64)
         if quota.sum() < _FEWEST_HELD_OUT:
             return np.full(len(group), "train", dtype=object)
@@ -46,6 +43,29 @@ def assign_splits(
         groups = group[label == untrained]
         side[groups[lot[groups].argmax()]] = 0
     return np.array(SPLITS, dtype=object)[side[group]]
+
+
+def assign_folds(keys: Sequence[str], labels: ArrayLike) -> NDArray[np.int64] | None:
+    """Each row's fold, dealt as the splits are. None for data that is not small, or is too small."""
+    if not 0 < len(keys) < SMALL_ROWS:
+        return None
+    group, _, stratum, lot = _dealt(keys, labels, 0)
+    sizes = np.bincount(stratum)
+    learnable = sizes[sizes > 1]  # a class's only name can't be learned while it is held out
+    if len(lot) >= SMALL_NAMES or len(learnable) < 2 or learnable.sum() < _FEWEST_HELD_OUT:
+        return None
+    return np.lexsort((lot, stratum)).argsort()[group] % FOLDS
+
+
+def _dealt(keys: Sequence[str], labels: ArrayLike, seed: int) -> tuple[np.ndarray, ...]:
+    """Per row, its name's number and its label's; per name, its class and its lot.
+
+    The lot is a hash, so that a name tends to stay put when others change.
+    """
+    group, distinct = pd.factorize(np.asarray(keys, dtype=object))
+    label, _ = pd.factorize(pd.Series(labels), sort=True)
+    lot = pd.util.hash_array(distinct, hash_key=f"{seed:016d}"[-16:], categorize=False)
+    return group, label, _rarest_label(group, label, len(distinct)), lot
 
 
 def _rarest_label(

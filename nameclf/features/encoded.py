@@ -91,6 +91,12 @@ class Encoded:
         return matrix
 
     @classmethod
+    def of(cls, matrix: scipy.sparse.csr_array) -> Self:
+        """The weighted bags whose `counts` these are."""
+        ids = matrix.indices.astype(np.int32, copy=False)[:, None]
+        return cls(ids, matrix.indptr.astype(np.int64), matrix.data)
+
+    @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]

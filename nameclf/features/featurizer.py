@@ -1,10 +1,12 @@
 """The one featuriser, for training and for prediction."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import NDArray
 
 from nameclf.features import outline
@@ -16,6 +18,11 @@ from nameclf.text.spelling import chunks
 from nameclf.threads import side_by_side
 
 
+def by_word(settings: Settings) -> Settings:
+    """How the words that go beside the letters are read."""
+    return replace(settings, unit="words", ngram_min=1, ngram_max=2, marks=False)
+
+
 class Featurizer:
     """Made by `learn` from training texts alone, or by `restore` from what `arrays` gave."""
 
@@ -25,6 +32,7 @@ class Featurizer:
         self.vocabulary = Vocabulary(settings, len(self.alphabet))
         self.selection: Ids | None = None  # n-gram number to feature number, if some are left out
         self.idf: NDArray[np.float32] | None = None
+        self.words: Featurizer | None = None  # whose features follow those of the letters
 
     @classmethod
     def learn(cls, settings: Settings, texts: Sequence[str]) -> tuple[Self, Encoded]:
@@ -37,21 +45,36 @@ class Featurizer:
             encoded = self._selected(encoded)
         encoded = self._merged(encoded)
         if settings.is_bag and settings.weighting == "tfidf":
-            found_in = tally(encoded.ids, self.size)
+            found_in = tally(encoded.ids, self.own_size)
             self.idf = (np.log((1 + len(texts)) / (1 + found_in)) + 1).astype(np.float32)
-        return self, self._weighted(encoded)
+        encoded = self._weighted(encoded)
+        if settings.adds_words:
+            self.words, words = cls.learn(by_word(settings), texts)
+            encoded = self._beside(encoded, words)
+        return self, encoded
 
     def encode(self, texts: Sequence[str]) -> Encoded:
-        return Encoded.join(
-            [self._weighted(self._merged(self.positions(chunk))) for chunk in chunks(texts)]
-        )
+        def part(chunk: Sequence[str]) -> Encoded:
+            own = self._weighted(self._merged(self.positions(chunk)))
+            return self._beside(own, self.words.encode(chunk)) if self.words else own
+
+        return Encoded.join([part(chunk) for chunk in chunks(texts)])
 
     def positions(self, texts: Sequence[str]) -> Encoded:
         """The tokens in reading order, before any weighting."""
         return self._selected(self._ngrams(self.alphabet.read(texts)))
 
-    @cached_property
+    @property
     def size(self) -> int:
+        return self.own_size + (self.words.size if self.words else 0)
+
+    @property
+    def first_word(self) -> int:
+        """Where the features of words begin, if they follow those of letters; otherwise zero."""
+        return self.own_size if self.words else 0
+
+    @cached_property
+    def own_size(self) -> int:
         if self.settings.buckets:
             return UNKNOWN + 1 + self.settings.buckets
         if self.selection is None:
@@ -64,16 +87,17 @@ class Featurizer:
         if self.settings.buckets:
             return ["", "(unknown)", *(f"bucket {i}" for i in range(self.settings.buckets))]
         grams = self.vocabulary.spell(self.alphabet.units) + self._outline_tokens
-        if self.selection is None:
-            return grams
-        return [
-            *grams[: UNKNOWN + 1],
-            *(grams[i] for i in np.flatnonzero(self.selection > UNKNOWN)),
-        ]
+        if self.selection is not None:
+            kept = np.flatnonzero(self.selection > UNKNOWN)
+            grams = [*grams[: UNKNOWN + 1], *(grams[i] for i in kept)]
+        return grams + [f"“{word}”" for word in (self.words.tokens if self.words else ())]
 
     def arrays(self) -> dict[str, np.ndarray]:
         levels = {f"level{n}": level.keys for n, level in enumerate(self.vocabulary.levels, 2)}
         optional = {"selection": self.selection, "idf": self.idf}
+        if self.words:
+            levels |= {f"words.{name}": array for name, array in self.words.arrays().items()}
+            levels["words"] = np.frombuffer(" ".join(self.words.alphabet.units).encode(), np.uint8)
         return levels | {name: array for name, array in optional.items() if array is not None}
 
     @classmethod
@@ -85,7 +109,29 @@ class Featurizer:
             levels = [arrays[f"level{n}"] for n in range(2, settings.ngram_max + 1)]
             self.vocabulary = Vocabulary(settings, len(self.alphabet), levels)
         self.selection, self.idf = arrays.get("selection"), arrays.get("idf")
+        if settings.adds_words:
+            theirs = {n.removeprefix("words."): a for n, a in arrays.items() if "words." in n}
+            words = [word.decode() for word in arrays["words"].tobytes().split()]
+            self.words = cls.restore(by_word(settings), words, theirs)
         return self
+
+    def _beside(self, letters: Encoded, words: Encoded) -> Encoded:
+        """Each kind is scaled on its own, or a text's many runs of letters would drown its words."""
+        assert self.words
+
+        def scaled(encoded: Encoded, size: int, weight: float) -> scipy.sparse.csr_array:
+            matrix = encoded.counts(size)
+            matrix.data[matrix.indices == UNKNOWN] = 0
+            matrix.eliminate_zeros()
+            if self.settings.scale_rows:
+                matrix.data /= np.sqrt(matrix.power(2).sum(1)).repeat(np.diff(matrix.indptr))
+            return matrix * np.float32(weight)
+
+        both = [
+            scaled(letters, self.own_size, 1),
+            scaled(words, self.words.size, self.settings.word_weight),
+        ]
+        return Encoded.of(scipy.sparse.hstack(both, format="csr"))
 
     def _ngrams(self, units: Units, learn: bool = False) -> Encoded:
         edges = np.flatnonzero(units.ids == EDGE)
@@ -141,9 +187,7 @@ class Featurizer:
             return encoded
 
         def merge(part: Encoded) -> Encoded:
-            matrix = part.counts(self.size)
-            ids = matrix.indices.astype(np.int32, copy=False)[:, None]
-            return Encoded(ids, matrix.indptr.astype(np.int64), matrix.data)
+            return Encoded.of(part.counts(self.own_size))
 
         return Encoded.join(side_by_side(merge, encoded.spans()))
 

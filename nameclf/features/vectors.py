@@ -29,6 +29,13 @@ class Vectors:
     table: NDArray[np.float32]  # (features, width); zeros for tokens that the file lacks
     found: NDArray[np.bool_]
 
+    def for_tokens(self, loaded_for: Featurizer, other: Featurizer) -> NDArray[np.float32]:
+        """The table for another vocabulary of the same rows, without reading the file again."""
+        if other is loaded_for:
+            return self.table
+        numbers = {token: number for number, token in enumerate(loaded_for.tokens)}
+        return self.table[[numbers.get(token, UNKNOWN) for token in other.tokens]]
+
     def coverage(self, encoded: Encoded) -> str:
         uses = np.bincount(encoded.ids.ravel(), minlength=len(self.found))[UNKNOWN + 1 :]
         found = self.found[UNKNOWN + 1 :][uses > 0]

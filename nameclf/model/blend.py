@@ -14,6 +14,7 @@ from nameclf.features.encoded import UNKNOWN
 from nameclf.features.familiarity import Familiarity
 from nameclf.features.featurizer import Featurizer
 from nameclf.model.history import History
+from nameclf.model.start import Start
 from nameclf.networks import Network
 from nameclf.networks.inference import infer
 from nameclf.settings import checked
@@ -68,6 +69,7 @@ class Model:
     is_prose: bool
     evenness: float  # 0 expects classes as often as in the data; 1 expects all equally often
     notes: list[str] = field(default_factory=list)
+    start: Start | None = None
     reads_people: ClassVar[bool] = False  # whether it takes whole names apart
 
     @property
@@ -84,13 +86,22 @@ class Model:
         card = replace(self.card, settings={**self.card.settings, "evenness": evenness})
         return replace(self, card=card, evenness=evenness)
 
+    def without_start(self) -> Self:
+        """Its own networks, calibrated as if they were all that it had."""
+        if not self.start:
+            return self
+        pairs = zip(self.members, self.start.alone, strict=True)
+        card = replace(self.card, settings={**self.card.settings, "start": "scratch"})
+        members = [replace(member, weight=weight) for member, weight in pairs]
+        return replace(self, card=card, members=members, start=None)
+
     @property
     def trained_evenness(self) -> float:
         return float(self.members[0].network.settings.balance != "none")
 
     @property
     def reads_words(self) -> bool:
-        return all(member.featurizer.alphabet.by_word for member in self.members)
+        return all(m.featurizer.alphabet.by_word or m.featurizer.words for m in self.members)
 
     @property
     def prior(self) -> NDArray[np.float64]:
@@ -101,6 +112,10 @@ class Model:
     def seen(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         """Whether each text, in any spelling, was a training row."""
         return self.familiarity.seen(texts)
+
+    def met(self, texts: Sequence[str]) -> NDArray[np.bool_] | None:
+        """Whether its start had met each text, if it has one and that is known."""
+        return self.start.encoder.met(texts) if self.start else None
 
     def prior_shift(self, start: float, end: float) -> Probabilities:
         """What to add to log-probabilities to go from one evenness to another."""
@@ -125,6 +140,7 @@ class Model:
                 infer(m.network, m.featurizer.encode(chunk), m.network.represent)
                 for m in self.members
             ]
+            parts += [self.start.encoder.features(chunk)] if self.start else []
             return torch.cat([torch.nn.functional.normalize(part) for part in parts], dim=1)
 
         return self._by_chunk(represent, texts, 0)
@@ -168,17 +184,18 @@ class Model:
 
     def _answer(self, texts: Sequence[str]) -> Answered:
         scores = torch.from_numpy(self.prior_shift(self.trained_evenness, self.evenness))
-        known = np.full(len(texts), not self.reads_words)
+        if self.start:
+            scores = scores.add(self.start.scores(texts), alpha=self.start.weight)
+        needs_words = self.reads_words and not self.start
+        known = np.full(len(texts), not needs_words)
         for member in self.members:
             encoded = member.featurizer.encode(texts)
             scores = scores.add(infer(member.network, encoded), alpha=member.weight)
-            if self.reads_words:
-                known |= (
-                    np.diff(
-                        np.flatnonzero(encoded.ids.max(1) > UNKNOWN).searchsorted(encoded.offsets)
-                    )
-                    > 0
+            if needs_words:
+                is_known = np.flatnonzero(
+                    encoded.ids.max(1) > member.featurizer.first_word + UNKNOWN
                 )
+                known |= np.diff(is_known.searchsorted(encoded.offsets)) > 0
         return Answered(scores.softmax(1), np.flatnonzero(~known).tolist(), [])
 
     def _chunks(self, texts: Sequence[str]) -> list[Sequence[str]]:

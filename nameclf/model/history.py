@@ -14,6 +14,7 @@ class Epoch:
     train_accuracy: float
     val_loss: float | None = None
     val_accuracy: float | None = None
+    started_accuracy: float | None = None  # on the validation rows, blended with the start
 
 
 @dataclass
@@ -28,6 +29,7 @@ class History:
     epochs: list[Epoch] = field(default_factory=list)
     best_epoch: int | None = None  # counted from 1: the one whose weights are kept
     ending: Ending = "running"
+    folds: int | None = None  # if its validation scores are those of its siblings in so many folds
 
     @property
     def fraction(self) -> float:
@@ -56,6 +58,7 @@ class History:
 class Progress:
     fraction: float  # of the planned work, from 0 to 1
     histories: list[History]  # one per member of the model
+    stage: str = ""  # what it is doing, if not training
 
 
 # Called after every step. A true result stops the run, which keeps its best model so far.

@@ -5,10 +5,13 @@ Nothing in a file is ever run. docs/formats.md describes the layout.
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import asdict
+import re
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from pathlib import Path, PurePath
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import safetensors.numpy
@@ -22,18 +25,24 @@ from nameclf.home import write_atomically
 from nameclf.model.blend import Card, Member, Model
 from nameclf.model.history import History
 from nameclf.model.people import PeopleModel
+from nameclf.model.people.encoder import NameEncoder
 from nameclf.model.people.knowledge import Knowledge
+from nameclf.model.sentences import SentenceEncoder
+from nameclf.model.start import Encoder, Start
 from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings, checked
 
-VERSION = 2  # which only a model of whole names needs, so the others are still written as 1
+VERSION = 2
 LARGEST = 1 << 30
 
 _TABLE = "0.network.table.weight"
 _FACTS = ("classes", "class_shares", "calibrated", "is_prose", "evenness", "notes")
+_ENCODERS: WeakValueDictionary[tuple[str, str], Encoder] = WeakValueDictionary()
+_ONE_LOAD = threading.RLock()
 
 
-def dumps(model: Model) -> bytes:
+def dumps(model: Model, whole: bool = True) -> bytes:
+    """Unless `whole`, it only names its start's encoder, which a workspace keeps once for all."""
     arrays: dict[str, np.ndarray] = {"names": model.familiarity.names}
     members = []
     for number, member in enumerate(model.members):
@@ -55,12 +64,18 @@ def dumps(model: Model) -> bytes:
         "characters": model.familiarity.characters,
         "members": members,
     }
-    if is_of_people := isinstance(model, PeopleModel):
+    if isinstance(model, PeopleModel):
         known, description["people"] = model.knowledge.stored()
         arrays |= {f"people.{name}": value for name, value in known.items()}
         arrays[_TABLE] = arrays[_TABLE].astype(np.float16)
+    if start := model.start:
+        about = {"name": start.encoder.name, "digest": start.encoder.digest}
+        description["start"] = about | {"weight": start.weight, "alone": start.alone}
+        arrays["start.layer"] = start.layer.numpy()
+        if whole:
+            arrays["start.encoder"] = np.frombuffer(start.encoder.content, np.uint8)
     arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
-    header = {"format": "nameclf", "version": str(1 + is_of_people), "sha256": _digest(arrays)}
+    header = {"format": "nameclf", "version": str(VERSION), "sha256": _digest(arrays)}
     return safetensors.numpy.save(arrays, header)
 
 
@@ -71,9 +86,33 @@ def save(model: Model, path: Path) -> None:
 def load(path: Path) -> Model:
     try:
         _check_size(path.stat().st_size, path.name)
-        return loads(path.read_bytes(), path.name)
+        return loads(path.read_bytes(), path.name, shelf_for(path))
     except OSError as error:
         raise ModelFileError(f"Could not read {path}: {error.strerror}.") from error
+
+
+def shelf_for(path: Path) -> Path:
+    """Where the workspace that holds a run's model keeps encoders, each under its digest."""
+    return path.absolute().parent.parent.parent / "starts"
+
+
+def encoder_of(name: str, digest: str, read: Callable[[], bytes]) -> Encoder:
+    """The one that is already in memory, if any. `digest` may be blank."""
+    with _ONE_LOAD:
+        if encoder := _ENCODERS.get((name, digest)):
+            return encoder
+        content = read()
+        if name == SentenceEncoder.name:
+            encoder = SentenceEncoder(content)
+        elif name == NameEncoder.name and isinstance(
+            people := loads(content, "Its start", is_start=True), PeopleModel
+        ):
+            encoder = NameEncoder(content, people)
+        else:
+            raise ModelFileError("Its start is of no kind that this nameclf knows.")
+        if digest and encoder.digest != digest:
+            raise ModelFileError("Its start is damaged: the contents don't match their checksum.")
+        return _ENCODERS.setdefault((name, encoder.digest), encoder)
 
 
 def _check_size(size: int, name: str) -> None:
@@ -81,7 +120,7 @@ def _check_size(size: int, name: str) -> None:
         raise ModelFileError(f"{name} is too large: a model file may be up to 1 GB.")
 
 
-def loads(content: bytes, name: str) -> Model:
+def loads(content: bytes, name: str, shelf: Path | None = None, is_start: bool = False) -> Model:
     _check_size(len(content), name)
     digest = _checked_header(content, name)["sha256"]
     try:
@@ -117,6 +156,8 @@ def loads(content: bytes, name: str) -> Model:
             np.isfinite(a).all() for a in (answer, *arrays.values())
         ):
             raise ValueError("it does not give a number for each class")
+        if "start" in description and not is_start:
+            model = replace(model, start=_start(description["start"], arrays, model, name, shelf))
         return model
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise ModelFileError(f"{name} is damaged: its parts don't fit together.") from error
@@ -156,6 +197,37 @@ def _member(description: dict[str, Any], arrays: Mapping[str, np.ndarray], class
     network.load_state_dict(weights, assign=True)
     history = History.from_json(description["history"])
     return Member(featurizer, network.eval(), history, float(description["weight"]))
+
+
+def _start(
+    about: dict[str, Any],
+    arrays: Mapping[str, np.ndarray],
+    model: Model,
+    name: str,
+    shelf: Path | None,
+) -> Start:
+    digest, held = about["digest"], arrays.get("start.encoder")
+    if not re.fullmatch("[0-9a-f]{64}", digest):
+        raise ValueError("its start has no digest")
+    if held is None and not (shelf and (shelf / digest).is_file()):
+        raise ModelFileError(
+            f"{name} lacks its start, which its workspace keeps apart. "
+            "Download the model from the app, or train it with --out."
+        )
+    read = held.tobytes if held is not None else Path(shelf or "", digest).read_bytes
+    try:
+        encoder = encoder_of(about["name"], digest, read)
+    except ModelFileError as error:
+        raise ModelFileError(f"{name} can't be opened. {error}") from error
+    layer = torch.from_numpy(arrays["start.layer"]).float()
+    start = Start(encoder, layer, float(about["weight"]), list(map(float, about["alone"])))
+    if (
+        layer.shape != (encoder.width + 1, len(model.classes))
+        or len(start.alone) != len(model.members)
+        or not np.isfinite([start.weight, *start.alone]).all()
+    ):
+        raise ValueError("its start does not fit it")
+    return start
 
 
 def _under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

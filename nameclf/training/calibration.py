@@ -9,6 +9,25 @@ from torch import Tensor
 # that are all right would drive every probability to 100%.
 _CAUTION = 2.0
 _LEAST_TOTAL = 0.05
+STARTS_SHARE = 0.7  # of a blend, until validation rows say otherwise
+
+
+def blended(scores: Sequence[Tensor], weights: Sequence[float]) -> Tensor:
+    return torch.stack(list(scores), dim=2) @ torch.tensor(weights)
+
+
+def weights_with_start(
+    scores: Sequence[Tensor],
+    alone: Sequence[float],
+    started: Tensor,
+    labels: Tensor,
+    importance: Tensor,
+) -> list[float]:
+    """The members' weights and then the start's. Among themselves, the members keep those `alone`."""
+    shares = 1 - STARTS_SHARE, STARTS_SHARE
+    both = [2 * shares[0] * blended(scores, alone), 2 * shares[1] * started]
+    own, starts = blend_weights(both, labels, importance)
+    return [*(2 * shares[0] * own * weight for weight in alone), 2 * shares[1] * starts]
 
 
 def blend_weights(scores: Sequence[Tensor], labels: Tensor, importance: Tensor) -> list[float]:

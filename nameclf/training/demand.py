@@ -11,15 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from nameclf.data.limits import MEGABYTE
+from nameclf.data.split import FOLDS
 from nameclf.features import outline
 from nameclf.features.encoded import UNKNOWN, Offsets
-from nameclf.features.featurizer import Featurizer
+from nameclf.features.featurizer import Featurizer, by_word
 from nameclf.features.units import FIRST_UNIT, Alphabet
 from nameclf.features.vectors import vector_width
 from nameclf.networks import Blueprint, Network, build
 from nameclf.networks.inference import texts_at_once
 from nameclf.settings import RULES, Settings
 from nameclf.training.examples import Examples
+from nameclf.training.starting import MOST_ROWS
 
 # Bytes, as measured on texts in which hardly an n-gram repeats.
 _FLOAT = 4
@@ -31,6 +33,8 @@ _PER_TOKEN = 4  # of a text, once it is numbered
 _PER_MERGED_TOKEN = 20  # more, where tokens are counted row by row
 _PER_BATCH_TOKEN = 64
 _PER_SCORE = 24  # of a row for a class, in the loss or in calibration
+_PER_ENCODING = 10_000  # in its several copies
+_ENCODER = {"builtin": 160 * MEGABYTE, "sentences": 800 * MEGABYTE}
 
 _UNCAPPED = int(RULES["max_features"].high)
 
@@ -52,7 +56,7 @@ class Demand:
     def __init__(self, train: Examples, val: Examples, classes: int, asked: Sequence[str]) -> None:
         self.train, self.val, self.classes, self.asked = train, val, classes, asked
         self._lengths: dict[object, Offsets] = {}
-        self._vocabularies: dict[Settings, int] = {}
+        self._vocabularies: dict[Settings, list[int]] = {}
 
     def on(self, train: Examples) -> Demand:
         return Demand(train, self.val, self.classes, self.asked)
@@ -70,14 +74,25 @@ class Demand:
             + positions * _PER_CANDIDATE * (plan.ngram_max > 1 or plan.buckets > 0)
             + self._tokens(plan) * (_PER_TOKEN + _PER_MERGED_TOKEN * _merges(plan))
             + self._most_ngrams(plan) * _PER_NGRAM
+            + (
+                self.reading(by_word(plan)) + self._tokens(plan) * _PER_MERGED_TOKEN
+                if plan.adds_words
+                else 0
+            )
         )
+
+    def of_start(self, plan: Settings) -> int:
+        """The bytes of its encoder, and of fitting its layer."""
+        if plan.start == "scratch":
+            return 0
+        rows = min(len(self.train), MOST_ROWS) + len(self.val)
+        return _ENCODER[plan.start] + rows * _PER_ENCODING + self._scores(len(self.val) + 4096)
 
     def most_features(self, plan: Settings) -> int:
         """Without reading: a token that is kept must occur `min_count` times."""
         units = self._whole_lengths(plan).sum() * 2 // plan.min_count  # with their accents
-        return _capped(
-            plan, int(units) + self._most_ngrams(plan) + FIRST_UNIT + len(outline.TOKENS)
-        )
+        most = int(units) + self._most_ngrams(plan) + FIRST_UNIT + len(outline.TOKENS)
+        return _capped(plan, most) + (self.most_features(by_word(plan)) if plan.adds_words else 0)
 
     def features(self, plan: Settings) -> int:
         """By building the vocabulary, once, and letting it go."""
@@ -85,8 +100,12 @@ class Demand:
             return _capped(plan, 0)
         key = replace(plan, max_features=_UNCAPPED, batch_size=1, weighting="counts")
         if key not in self._vocabularies:
-            self._vocabularies[key] = Featurizer.learn(key, self.train.texts)[0].size
-        return _capped(plan, self._vocabularies[key])
+            learned = Featurizer.learn(key, self.train.texts)[0]
+            self._vocabularies[key] = [
+                learned.own_size,
+                *([learned.words.size] if learned.words else []),
+            ]
+        return sum(_capped(plan, size) for size in self._vocabularies[key])
 
     def need(self, plan: Settings, features: int) -> Need:
         network = self._blank(plan, features)
@@ -95,11 +114,14 @@ class Demand:
         # The best epoch's copy; and under a dense optimiser, gradients in two forms and two moments.
         dense = plan.table_learns and plan.optimizer != "sparse" and plan.network != "bayes"
         copies = table * (5 if dense else 1 + bool(plan.vectors)) + (weights - table) * 5
+        siblings = 0 if self.train.folds is None else FOLDS
+        own = weights * _FLOAT + self._kept_ngrams(plan)
+        tokens = self._tokens(plan) * _PER_TOKEN * (2 + plan.adds_words)
         return Need(
             weights,
-            kept=weights * _FLOAT + self._kept_ngrams(plan) + self._scores(len(self.val)),
+            kept=own + self._scores(len(self.val)),
             reading=self.reading(plan),
-            model=copies * _FLOAT + self._tokens(plan) * _PER_TOKEN * 2,
+            model=(1 + siblings) * (copies * _FLOAT + tokens) + siblings * own,
             batch=self._batch(plan, network),
         )
 

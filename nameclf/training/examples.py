@@ -20,6 +20,7 @@ class Examples:
     texts: Sequence[str]
     labels: Rows  # class numbers
     weights: NDArray[np.float32]
+    folds: Rows | None = None  # each row's, if they are cross-validated
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -29,9 +30,9 @@ class Examples:
         return bool(self.weights.min() < self.weights.max())
 
     def take(self, rows: Rows) -> Self:
-        return type(self)(
-            [self.texts[i] for i in rows.tolist()], self.labels[rows], self.weights[rows]
-        )
+        texts = [self.texts[i] for i in rows.tolist()]
+        folds = None if self.folds is None else self.folds[rows]
+        return type(self)(texts, self.labels[rows], self.weights[rows], folds)
 
     def where(self, keep: NDArray[np.bool_]) -> Self:
         return self if keep.all() else self.take(np.flatnonzero(keep))
@@ -57,6 +58,21 @@ class Examples:
         totals = np.bincount(self.labels, self.weights, classes)
         totals[totals == 0] = totals[totals > 0].min()
         return totals / totals.sum()
+
+    def balanced(self, balance: str, train: Examples, classes: int) -> NDArray[np.float32]:
+        """The rows' weights in the loss of a model that trains on `train`."""
+        by_class = np.ones(classes) if balance == "none" else 1 / train.class_shares(classes)
+        return self.weights * by_class[self.labels].astype(np.float32)
+
+
+def each_fold(train: Examples, val: Examples) -> list[tuple[Rows, Rows]]:
+    """Per fold, the training rows outside it and the validation rows inside it."""
+    if train.folds is None or val.folds is None:
+        return []
+    return [
+        (np.flatnonzero(train.folds != fold), np.flatnonzero(val.folds == fold))
+        for fold in np.unique(val.folds)
+    ]
 
 
 def sample(rows: int, count: int, rng: np.random.Generator) -> Rows:

@@ -1,7 +1,7 @@
 """What callers hand to the estimator, checked and turned into training and validation rows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nameclf.data import limits
 from nameclf.data.dataset import Dataset
-from nameclf.data.split import VALIDATION_ONLY, assign_splits
+from nameclf.data.split import VALIDATION_ONLY, assign_folds, assign_splits
 from nameclf.errors import DataError
 from nameclf.text.spelling import normalize
 from nameclf.training.examples import Examples
@@ -23,7 +23,7 @@ Labelled = tuple[list[str], pd.Series, NDArray[np.float32]]
 class Prepared:
     classes: list[Any]
     train: Examples
-    val: Examples
+    val: Examples  # where they are cross-validated, all the training rows
     notes: list[str]
 
 
@@ -71,9 +71,14 @@ def prepare(
     if validation is not None or isinstance(texts, Dataset):
         held_out = _examples(val, classes)
         held_out = held_out.where(learned[held_out.labels])
+        folds = texts.folds if isinstance(texts, Dataset) else None
     else:
-        splits = assign_splits(normalize(examples.texts), examples.labels, VALIDATION_ONLY, seed)
-        examples, held_out = examples.where(splits == "train"), examples.where(splits == "val")
+        keys = normalize(examples.texts)
+        if (folds := assign_folds(keys, examples.labels)) is None:
+            splits = assign_splits(keys, examples.labels, VALIDATION_ONLY, seed)
+            examples, held_out = examples.where(splits == "train"), examples.where(splits == "val")
+    if folds is not None and len(folds) == len(examples):
+        examples = held_out = replace(examples, folds=folds)
     return Prepared(classes, examples, held_out, notes if weightless else [])
 
 

@@ -49,7 +49,7 @@ def within(
     rng: np.random.Generator,
 ) -> Sized:
     """`own` are the preset's plans without the user's choices, whose names are `chosen`."""
-    room = budget.megabytes * MEGABYTE - TO_START
+    room = budget.megabytes * MEGABYTE - TO_START - demand.of_start(plans[0])
     reduced: dict[str, int] = {}
 
     while "max_rows" not in chosen and min(map(demand.reading_all, (plans, own))) > room:
@@ -57,7 +57,9 @@ def within(
             break
         demand, reduced["max_rows"] = demand.on(demand.train.at_most(rows, rng)), rows
     if (reading := demand.reading_all(plans)) > room:
-        raise _too_much_memory("Building the vocabulary", reading, budget, _OF_READING, plans)
+        raise _too_much_memory(
+            "Building the vocabulary", reading - room, budget, _OF_READING, plans
+        )
 
     at_most = [demand.need(plan, demand.most_features(plan)) for plan in plans]
     if _weights(at_most) <= budget.weights and _together(at_most) <= room:
@@ -126,14 +128,14 @@ def _check(needs: Sequence[Need], room: int, budget: Budget, plans: Plans) -> No
     if (peak := _in_turn(needs)) > room:
         by_batch = max(need.batch for need in needs) > peak / 4
         remedies = _OF_A_BATCH if by_batch else _OF_WEIGHTS + _OF_READING
-        raise _too_much_memory("Training", peak, budget, remedies, plans)
+        raise _too_much_memory("Training", peak - room, budget, remedies, plans)
 
 
 def _too_much_memory(
-    work: str, needed: int, budget: Budget, remedies: Sequence[str], plans: Plans
+    work: str, excess: int, budget: Budget, remedies: Sequence[str], plans: Plans
 ) -> SettingError:
     return SettingError(
-        f"{work} could take {-(-(needed + TO_START) // MEGABYTE):,} MB of memory, "
+        f"{work} could take {budget.megabytes - (-excess // MEGABYTE):,} MB of memory, "
         f"and the limit is {budget.megabytes:,} MB. " + _lower(remedies, plans)
     )
 

@@ -54,7 +54,7 @@ class StoredData:
             **{fact: getattr(data, fact) for fact in _FACTS},
             digest=digest,
             rows=len(data),
-            shape=Shape.of(data.split("train").texts, len(data.class_counts)),
+            shape=_shape_of(data),
             previous=ancestors[-1] if ancestors else None,
             ancestors=ancestors,
             edited_test_rows=_edited_test_rows(previous, data) if previous else [],
@@ -122,7 +122,8 @@ class StoredData:
 
     @property
     def shape(self) -> Shape:
-        return self.record.shape
+        shape = self.record.shape
+        return _measured(self) if shape.is_short is None else shape
 
     def same_as(self, other: StoredData) -> bool:
         with suppress(StorageError):
@@ -148,10 +149,19 @@ def _load(stored: StoredData) -> Dataset:
     return Dataset(**tables, **facts)
 
 
+def _shape_of(data: Dataset) -> Shape:
+    return Shape.of(data.split("train").texts, len(data.class_counts), data.is_world)
+
+
+@cached
+def _measured(stored: StoredData) -> Shape:
+    return _shape_of(stored.load())
+
+
 def _edited_test_rows(previous: StoredData, data: Dataset) -> list[int]:
     """Test rows relabelled or dropped since the data was read: a score on them is no longer blind."""
-    before = previous.load().rows
-    test = before[before["split"] == "test"]
+    before = previous.load()
+    test = (before if before.is_cross_validated else before.split("test")).rows
     changed = test.index[test["label"] != data.rows["label"].reindex(test.index)]
     return sorted({*previous.record.edited_test_rows, *changed.tolist()})
 

@@ -8,45 +8,47 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from nameclf.analysis.added import added_by
 from nameclf.analysis.comparison import rows_identity
+from nameclf.analysis.growth import learning_curve
 from nameclf.analysis.predictions import NothingToScore, Predictions
 from nameclf.analysis.scores import Scores, score
 from nameclf.analysis.suspects import likely_label_errors
 from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, TrainingError
 from nameclf.home import write_atomically
-from nameclf.model import modelfile
 from nameclf.model.blend import Card, Model
 from nameclf.model.history import Progress
+from nameclf.training import encoders
 from nameclf.training.budget import Budget
 from nameclf.training.devices import needing_memory
 from nameclf.training.fit import Fitted, fit
-from nameclf.workspace.runs import MODEL, REPLAY, SUSPECTS, Result, Run, Status
+from nameclf.training.folds import OutOfFold
+from nameclf.workspace import starts
+from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, REPLAY, SUSPECTS, Result, Run, Status
 
 _VISITORS_MEMORY = 2048  # megabytes
 _REPORT_EVERY = 0.25  # seconds
 
+type Watch = Callable[[float, str], object]  # told the fraction done, and the stage if not training
+
 
 def execute(
     run: Run,
-    data: Dataset | None = None,
-    watch: Callable[[float], object] = lambda _: None,
+    watch: Watch = lambda *_: None,
     keep: Callable[[Model], object] = lambda _: None,
 ) -> None:
     """`keep` gets the model before it is stored, which may yet fail."""
     with _recording_faults(run):
         assert run.data is not None
-        data, reporter = data or run.data.load(), _Reporter(run, watch)
+        data, reporter, request = run.data.load(), _Reporter(run, watch), run.request
+        card, budget = Card(request.model, request.seed, request.settings), _budget(run)
+        if request.settings.get("start") == "sentences":
+            starts.recall_encodings(run.data, encoders.sentence_encoder(may_download=not budget))
         if run.is_check:
-            _check_labels(run, data, reporter)
+            _check(run, card, data, reporter)
         else:
-            request = run.request
-            fitted = fit(
-                Card(request.model, request.seed, request.settings),
-                data,
-                observer=reporter,
-                budget=_budget(run),
-            )
+            fitted = fit(card, data, observer=reporter, budget=budget)
             keep(fitted.model)
             _store_fitted(run, fitted, data, reporter.notes)
 
@@ -74,11 +76,11 @@ def _recording_faults(run: Run) -> Iterator[None]:
 class _Reporter:
     """Writes a run's status as it goes, and says when it should stop."""
 
-    def __init__(self, run: Run, watch: Callable[[float], object]) -> None:
+    def __init__(self, run: Run, watch: Watch) -> None:
         self.run, self.watch = run, watch
         self.notes: list[str] = []
         self._started, self._next_report = time.monotonic(), 0.0
-        self._first: tuple[float, float] | None = None
+        self._began: dict[str, tuple[float, float]] = {}  # by stage: the time, and the fraction
         run.report(Status())
 
     def __call__(self, progress: Progress) -> bool:
@@ -87,16 +89,22 @@ class _Reporter:
             return False
         limits = self.run.request.limits
         # Timed from the first step, since building the vocabulary does not recur.
-        since, begun_at = self._first = self._first or (seconds, fraction)
+        since, begun_at = self._began.setdefault(progress.stage, (seconds, fraction))
         left = (
             (seconds - since) / (fraction - begun_at) * (1 - fraction)
             if fraction > begun_at
             else None
         )
         self.run.report(
-            Status(fraction=fraction, seconds=seconds, left=left, histories=progress.histories)
+            Status(
+                fraction=fraction,
+                seconds=seconds,
+                left=left,
+                stage=progress.stage,
+                histories=progress.histories,
+            )
         )
-        self.watch(fraction)
+        self.watch(fraction, progress.stage)
         # A long history takes longer to write, so it is written less often.
         self._next_report = seconds + max(
             _REPORT_EVERY, 30 * (time.monotonic() - self._started - seconds)
@@ -106,15 +114,16 @@ class _Reporter:
         return bool(self.notes) or self.run.should_stop
 
 
-def _check_labels(run: Run, data: Dataset, reporter: _Reporter) -> None:
+def _check(run: Run, card: Card, data: Dataset, reporter: _Reporter) -> None:
     def report(fraction: float) -> None:
-        if reporter(Progress(fraction, [])):  # half-trained models would accuse sound labels
+        if reporter(Progress(fraction, [])):  # half-trained models would mislead
             raise TrainingError(" ".join(reporter.notes) or "It was stopped.")
 
-    write_atomically(
-        run.folder / SUSPECTS,
-        likely_label_errors(data, report, _budget(run)).to_parquet(index=True),
-    )
+    if run.parent:
+        name, table = GROWTH, learning_curve(card, data, report, _budget(run)).trials
+    else:
+        name, table = SUSPECTS, likely_label_errors(data, report, _budget(run))
+    write_atomically(run.folder / name, table.to_parquet(index=True))
     run.finish(Result(error=None))
 
 
@@ -122,28 +131,42 @@ def _store_fitted(run: Run, fitted: Fitted, data: Dataset, notes: Sequence[str] 
     replay = io.BytesIO()
     np.save(replay, fitted.replay)
     write_atomically(run.folder / REPLAY, replay.getvalue())
-    store(run, fitted.model, data, fitted.seconds, notes)
+    store(run, fitted.model, data, fitted.seconds, notes, fitted.out_of_fold)
 
 
 def store(
-    run: Run, model: Model, data: Dataset | None, seconds: float | None, notes: Sequence[str] = ()
+    run: Run,
+    model: Model,
+    data: Dataset | None,
+    seconds: float | None,
+    notes: Sequence[str] = (),
+    folded: OutOfFold | None = None,
 ) -> None:
-    modelfile.save(model, run.folder / MODEL)
-    run.finish(_judge(model, data, seconds, notes))
-
-
-def _judge(
-    model: Model, data: Dataset | None, seconds: float | None, notes: Sequence[str] = ()
-) -> Result:
-    """Score the model on the test rows, if there are any."""
+    starts.save_model(run, model)
+    if folded:
+        write_atomically(run.folder / OUT_OF_FOLD, folded.to_bytes())
     result = Result(error=None, seconds=seconds, notes=[*model.notes, *notes])
-    if not data:
-        return result
-    test = data.split("test")
-    try:
-        p = Predictions.of(model, test or data.split("val") or data)
-    except NothingToScore as error:
-        return result.but(notes=[*result.notes, str(error)])
+    if data:
+        result = _judged(result, model, data, folded)
+    if run.data and model.start:
+        starts.keep_encodings(run.data, model.start.encoder)
+    run.finish(result)
+
+
+def _judged(result: Result, model: Model, data: Dataset, folded: OutOfFold | None) -> Result:
+    """With its scores on the test rows or, where there are none, on the folds."""
+    test, without = data.split("test"), None
+    if folded and not test:
+        test, without = data, folded.without_start
+        p = Predictions.cross_validated(model, data, folded.probabilities)
+    else:
+        try:
+            p = Predictions.of(model, test or data.split("val") or data)
+        except NothingToScore as error:
+            return result.but(notes=[*result.notes, str(error)])
+    if model.start and test:
+        without = model.without_start().probabilities(p.data.texts) if without is None else without
+        result = result.but(start=added_by(model.start.encoder, p, without))
     scores = score(p)
     if not _beats_guessing(scores, len(p.data.class_counts)):
         advice = "Try a lower learning rate." if "learning_rate" in model.card.settings else ""

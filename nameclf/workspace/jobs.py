@@ -141,7 +141,7 @@ class Queue:
                     if same and (recent or not run.is_over) and not run.should_stop:
                         return run
             self._check_room(workspace)
-            name = "The label check" if is_check else ""
+            name = ("The learning curve" if parent else "The label check") if is_check else ""
             run, claim = workspace.add_run(data, model, seed, settings, name, parent, is_check)
             with self._lock:
                 self._waiting.append(_Job(workspace, run, claim))

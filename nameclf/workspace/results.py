@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from nameclf.analysis.comparison import Comparison, compare
 from nameclf.analysis.confusion import Confusion, confusion
+from nameclf.analysis.growth import Growth
 from nameclf.analysis.kinds import error_kinds
 from nameclf.analysis.landscape import landscape
 from nameclf.analysis.predictions import Predictions
@@ -17,17 +19,22 @@ from nameclf.analysis.scores import Scores, score
 from nameclf.analysis.spelling import SpellingIndex
 from nameclf.analysis.tokens import TokenWeights
 from nameclf.data.audit import Audit, audit
+from nameclf.data.dataset import Dataset
+from nameclf.data.split import FOLDS
 from nameclf.errors import DataError, NameclfError, StorageError
 from nameclf.features.featurizer import Featurizer
 from nameclf.settings import Settings
 from nameclf.text.spelling import normalize
+from nameclf.training.folds import OutOfFold
+from nameclf.training.presets import idle, resolve
+from nameclf.workspace import starts
 from nameclf.workspace.builtin import people_model
 from nameclf.workspace.cache import cached
 from nameclf.workspace.datasets import StoredData
-from nameclf.workspace.runs import REPLAY, SUSPECTS, Run
+from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, REPLAY, SUSPECTS, Run
 
 _ONE_MAP_AT_A_TIME = threading.Lock()
-SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test"}
+SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test", "folds": "cross-validated"}
 
 
 def data_of(run: Run) -> StoredData:
@@ -38,15 +45,26 @@ def data_of(run: Run) -> StoredData:
 
 @cached
 def splits(run: Run) -> list[str]:
-    """The held-out splits that have rows, test first; failing those, train."""
+    """Those with rows that it can be scored on, test first; failing those, train."""
     present = set(data_of(run).load().rows["split"].unique())
-    return [split for split in ("test", "val") if split in present] or ["train"]
+    present |= {"folds"} if (run.folder / OUT_OF_FOLD).exists() else set()
+    return [split for split in ("test", "val", "folds") if split in present] or ["train"]
+
+
+def rows_of(run: Run, split: str) -> Dataset:
+    return data_of(run).load().split("train" if split == "folds" else split)
 
 
 @cached
 def predictions(run: Run, split: str) -> Predictions:
     if run.evenness is None:
-        return Predictions.of(run.model(), data_of(run).load().split(split))
+        model, rows = run.model(), rows_of(run, split)
+        if split == "folds":
+            folded = OutOfFold.read(run.folder / OUT_OF_FOLD)
+            return Predictions.cross_validated(model, rows, folded.probabilities)
+        if model.start:
+            starts.recall_encodings(data_of(run), model.start.encoder)
+        return Predictions.of(model, rows)
     saved = Run(run.folder)
     return predictions(saved, split).shifted(
         saved.model().prior_shift(saved.model().evenness, run.evenness)
@@ -54,12 +72,12 @@ def predictions(run: Run, split: str) -> Predictions:
 
 
 def scores_of(run: Run) -> Scores | None:
-    """On its test rows. Those on record serve unless they were reckoned in another way."""
+    """On its test rows, or its folds. Those on record serve unless they were reckoned in another way."""
     stored = run.result.scores
     if stored is None or (stored.unanswered is not None and run.evenness is None):
         return stored
     with suppress(NameclfError, OSError):  # a damaged model's own pages say so
-        stored = of(score, predictions(run, "test"))
+        stored = of(score, predictions(run, splits(run)[0]))
         if run.evenness is None:
             run.finish(run.result.but(scores=stored))
     return stored
@@ -102,10 +120,10 @@ def points(run: Run, split: str) -> pd.DataFrame:
 
 
 @cached
-def comparison(first: Run, second: Run, split: str) -> Comparison | None:
+def comparison(first: Run, second: Run, firsts: str, seconds: str) -> Comparison | None:
     return compare(
-        predictions(first, split),
-        predictions(second, split),
+        predictions(first, firsts),
+        predictions(second, seconds),
         (data_of(first).load(), data_of(second).load()),
     )
 
@@ -152,6 +170,14 @@ def suspects(check: Run) -> pd.DataFrame:
 
 
 @cached
+def growth(check: Run) -> Growth:
+    try:
+        return Growth(pd.read_parquet(check.folder / GROWTH))
+    except (OSError, ValueError) as error:
+        raise StorageError("This learning curve is damaged. Draw it again.") from error
+
+
+@cached
 def replay(run: Run) -> list[Confusion]:
     """The validation matrix after each epoch."""
     try:
@@ -188,6 +214,24 @@ def featurizer(stored: StoredData, settings: Settings) -> Featurizer:
     return Featurizer.learn(settings, data.split("train").texts or data.texts)[0]
 
 
+def settings_again(run: Run, data: StoredData) -> dict[str, Any]:
+    """For a model like the run's on that data, so that only the rows differ."""
+    asked = run.request
+    settings = asked.settings | ({} if run.evenness is None else {"evenness": run.evenness})
+    plans = resolve(asked.model, data.shape, settings)
+    if plans[0].start != "scratch" and run.model().members[0].network.settings.start == "scratch":
+        settings["start"] = "scratch"
+    return {name: value for name, value in settings.items() if name not in idle(settings, plans)}
+
+
+def method(split: str) -> str:
+    """How the answers on that split came about, where that needs saying."""
+    return (split == "folds") * (
+        f"Each row was answered by one of {FOLDS} models, which trained on the other rows and never "
+        "saw its text. The model that is kept trained on all rows, so it should do a little better."
+    )
+
+
 def remarks(run: Run, split: str) -> list[str]:
     """What a reader should know before trusting a score on that split."""
     said = []
@@ -204,18 +248,24 @@ def remarks(run: Run, split: str) -> list[str]:
         said.append(
             "There are no test rows. The validation rows also guided stopping and calibration."
         )
-    if split == "test" and (edited := len(data_of(run).record.edited_test_rows)):
+    is_final = split == splits(run)[0] and split in ("test", "folds")
+    if is_final and (edited := len(data_of(run).record.edited_test_rows)):
         said.append(
-            f"Test rows were edited ({edited:,} relabelled or dropped), so these scores can't be "
-            "compared with those on the original data, and may flatter the model."
+            f"{'Test' if split == 'test' else 'Scored'} rows were edited ({edited:,} relabelled or dropped), "
+            "so these scores can't be compared with those on the original data, and may flatter the model."
         )
     return said
 
 
 def shared_rows(first: Run, second: Run, prefer: str) -> tuple[Comparison, str] | None:
-    """On the preferred split if both runs have it. Rows that either trained on are never used."""
-    common = [split for split in splits(second) if split != "train" and split in splits(first)]
-    for split in sorted(common, key=lambda split: split != prefer):
-        if compared := comparison(first, second, split):
-            return compared, split
+    """On the preferred split if both runs have it. No answer is from a model that saw the row."""
+    pairs = [
+        pair
+        for pair in product(splits(first), splits(second))
+        if "train" not in pair and (pair[0] == pair[1] or "folds" in pair)
+    ]
+    unblind = ("val", "folds") if prefer == "val" else (prefer,)
+    for pair in sorted(pairs, key=lambda pair: (pair[0] != pair[1], not set(pair) <= set(unblind))):
+        if compared := comparison(first, second, *pair):
+            return compared, max(pair)  # a split's own name, where only one side has folds
     return None

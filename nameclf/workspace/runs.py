@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from filelock import FileLock, Timeout
 from pydantic import Field, PlainSerializer, PlainValidator
 
+from nameclf.analysis.added import Added
 from nameclf.analysis.scores import Scores
 from nameclf.errors import StorageError
 from nameclf.home import write_atomically, writing
@@ -27,7 +28,8 @@ if TYPE_CHECKING:
 RECORD = "run.json"
 MODEL = "model.nameclf"
 REPLAY = "replay.npy"
-SUSPECTS = "suspects.parquet"
+OUT_OF_FOLD = "folds.npy"
+SUSPECTS, GROWTH = "suspects.parquet", "growth.parquet"
 _RESULT, _PROGRESS, _STOP, _CLAIM, _SPARE = "result.json", "progress.json", "stop", "claim", "spare"
 INTERRUPTED = "It was interrupted: nameclf was closed or killed before the run ended."
 
@@ -56,7 +58,9 @@ class Request(Record, frozen=True):
     created: float
     published: bool
     limits: Limits | None = None
-    parent: str | None = None  # the id of the run that it retrained on edited data
+    parent: str | None = (
+        None  # the id of the run that it retrained, or whose learning curve it draws
+    )
 
 
 class Result(Record, frozen=True):
@@ -68,6 +72,7 @@ class Result(Record, frozen=True):
     test_rows: str | None = None  # equal for runs that were scored on the same rows
     notes: list[str] = Field(default_factory=list)
     has_learned: bool = True  # false if it is no better than always giving the commonest class
+    start: Added | None = None
 
 
 class Status(Record, frozen=True):
@@ -76,6 +81,7 @@ class Status(Record, frozen=True):
     fraction: float = 0
     seconds: float = 0
     left: float | None = None  # seconds
+    stage: str = ""
     histories: list[History] = Field(default_factory=list)
 
 
@@ -83,7 +89,8 @@ class Status(Record, frozen=True):
 class Run:
     """A snapshot: what it has read, it remembers. `again` gives the latest.
 
-    A label check is a run too, kept in a folder apart: it trains models, but leaves only a list.
+    A check is a run too, kept in a folder apart: it trains models, but leaves only a table. With a
+    parent it draws that run's learning curve, and without one it checks the labels.
     """
 
     folder: Path
@@ -159,7 +166,6 @@ class Run:
 
     @property
     def parent(self) -> str | None:
-        """The id of the run that this one retrained on edited data."""
         with suppress(StorageError):
             return self.request.parent
         return None
@@ -197,7 +203,7 @@ class Run:
             draft.replace(self.folder / _PROGRESS)
 
     def finish(self, result: Result) -> None:
-        litter = [_SPARE, *([MODEL, REPLAY] if result.error else [])]
+        litter = [_SPARE, *([MODEL, REPLAY, OUT_OF_FOLD] if result.error else [])]
         for path in (*(self.folder / name for name in litter), *self.folder.glob("*.part")):
             path.unlink(missing_ok=True)
         result.write(self.folder / _RESULT)

@@ -14,7 +14,7 @@ from pydantic import Field
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
 from nameclf.home import folder, write_atomically, writing
-from nameclf.workspace import datasets, runs
+from nameclf.workspace import datasets, runs, starts
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.records import Record, folders_with, remove
 from nameclf.workspace.runs import Limits, Request, Run
@@ -71,6 +71,7 @@ class Workspace:
 
     def add_data(self, data: Dataset, previous: StoredData | None = None) -> StoredData:
         """Data that is already here, row for row, is not stored a second time."""
+        data = data.pooled()
         digest = datasets.digest(data)
         family = previous.family if previous and self.holds(previous) else None
         with self.lock():
@@ -137,10 +138,10 @@ class Workspace:
 
     def add_model(self, model: Model, name: str, origin: Run | None = None) -> Run:
         """A model that is already trained: a variant of the run `origin`, or one without data."""
-        from nameclf.model import modelfile
+        from nameclf.training.folds import OutOfFold
         from nameclf.workspace.execution import store
 
-        self.make_room(len(modelfile.dumps(model)))
+        self.make_room(starts.bytes_needed(self.root, model))
         chosen = model.card.settings
         if origin:  # a model file keeps only the name of a vectors file, and a run keeps its path
             chosen = origin.request.settings | {"evenness": model.evenness}
@@ -152,7 +153,11 @@ class Workspace:
                 write_atomically(
                     run.folder / runs.REPLAY, (origin.folder / runs.REPLAY).read_bytes()
                 )
-            store(run, model, data.load() if data else None, seconds)
+            folded = None
+            if origin and (path := origin.folder / runs.OUT_OF_FOLD).exists():
+                shift = model.prior_shift(Run(origin.folder).model().evenness, model.evenness)
+                folded = OutOfFold.read(path).shifted(shift)
+            store(run, model, data.load() if data else None, seconds, folded=folded)
         except StorageError:
             run.delete()
             raise
@@ -207,6 +212,7 @@ class Workspace:
                         "Delete a run or a data set first."
                     )
                 remove(deleted.pop(), DELETION)
+                self._tidy()
 
     def _tidy(self) -> None:
         """Entries are made under the lock, so one that lacks its record was cut short by a kill."""
@@ -220,3 +226,5 @@ class Workspace:
         for part in self.root.rglob("*.part"):
             if part.parent not in alive:
                 part.unlink(missing_ok=True)
+        if not alive:
+            starts.drop_unused(self.root)

@@ -55,7 +55,7 @@ def following(workspace: Workspace, stored: StoredData) -> StoredData | None:
 def edit(
     workspace: Workspace, shown: StoredData, change: Callable[[Dataset], Dataset]
 ) -> StoredData:
-    edited = change(shown.load())
+    edited = change(shown.load()).pooled()
     if edited.rows.equals(shown.load().rows):
         raise DataError("That would change no row.")
     with workspace.lock():

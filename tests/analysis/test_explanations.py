@@ -8,8 +8,12 @@ from nameclf.data import edits
 
 
 @pytest.mark.parametrize("model", ["book_mlp", "book_rnn"])
-def test_removing_the_top_letters_hurts_more_than_removing_random_ones(model, book, request):
+@pytest.mark.parametrize("with_start", [False, True])
+def test_removing_the_top_letters_hurts_more_than_removing_random_ones(
+    model, with_start, book, request
+):
     classifier, rng = request.getfixturevalue(model), np.random.default_rng(0)
+    classifier = classifier if with_start else classifier.without_start()
     drops = []
     for name in [name for name in dict.fromkeys(book.split("val").texts) if len(name) >= 6][::5]:
         why = classifier.explain(name)
@@ -20,7 +24,8 @@ def test_removing_the_top_letters_hurts_more_than_removing_random_ones(model, bo
         ]
         drops.append(whole - np.array(without))
     by_evidence, by_chance = np.mean(drops, axis=0)
-    assert by_evidence > 1.5 * by_chance
+    # Any changed letter loses the start its count of the name, so chance does more harm there.
+    assert by_evidence > (1.25 if with_start else 1.5) * by_chance
     assert by_evidence > by_chance + 0.1
 
 

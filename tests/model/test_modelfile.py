@@ -44,7 +44,7 @@ def test_the_rewriting_itself_does_no_harm(content):
         (lambda content: content[:40], "cut short"),
         (lambda content: content[:-9], "cut short"),
         (lambda content: content[:-9] + bytes(9), "checksum"),
-        (lambda content: content.replace(b'"version":"1"', b'"version":"3"'), "format 3.*Upgrade"),
+        (lambda content: content.replace(b'"version":"2"', b'"version":"3"'), "format 3.*Upgrade"),
         (lambda c: rewritten(c, lambda a, d: d["classes"].pop()), "don't fit"),
         (lambda c: rewritten(c, lambda a, d: d["members"].clear()), "don't fit"),
         (lambda c: rewritten(c, lambda a, d: a.pop("0.features.level2")), "don't fit"),

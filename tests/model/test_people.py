@@ -1,7 +1,5 @@
 """The built-in model, as it is shipped."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -146,14 +144,8 @@ def test_the_region_comes_first_where_the_leaders_are_neighbours(builtin):
     assert builtin.rank("Nakamura").region is None
 
 
-def test_only_a_model_of_whole_names_needs_the_second_format(builtin, toy_mlp):
-    def version(content):
-        return json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"][
-            "version"
-        ]
-
+def test_a_model_of_whole_names_survives_its_file(builtin):
     content, names = builtin.to_bytes(), ["Emily Liu", "qwerty", "Иванова"]
-    assert (version(content), version(toy_mlp.to_bytes())) == ("2", "1")
     assert (
         Classifier.from_bytes(content).predict_proba(names) == builtin.predict_proba(names)
     ).all()

@@ -5,6 +5,7 @@ import pytest
 
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.scores import score
+from tests.helpers import few_of_each
 
 pytestmark = pytest.mark.accuracy
 
@@ -15,7 +16,10 @@ def scores_of(classifier, data):
 
 @pytest.mark.parametrize(("model", "least"), [("mlp", 0.79), ("rnn", 0.77), ("ensemble", 0.8)])
 def test_the_mean_of_three_seeds(model, least, book):
-    scores = [scores_of(Classifier(model, seed=seed).fit(book), book) for seed in range(3)]
+    scores = [
+        scores_of(Classifier(model, seed=seed, start="scratch").fit(book), book)
+        for seed in range(3)
+    ]
     assert np.mean([each.accuracy.value for each in scores]) >= least
     assert max(each.ece.value for each in scores) < 0.05
 
@@ -30,7 +34,11 @@ def test_the_mean_of_three_seeds(model, least, book):
     ],
 )
 def test_surnames(model, least, most, book):
-    assert least <= scores_of(Classifier(model).fit(book), book).accuracy.value <= most
+    assert (
+        least
+        <= scores_of(Classifier(model, start="scratch").fit(book), book).accuracy.value
+        <= most
+    )
 
 
 @pytest.mark.parametrize(
@@ -40,7 +48,7 @@ def test_surnames(model, least, most, book):
         (
             "20newsgroups.csv.gz",
             {
-                "mlp": 0.85,
+                "mlp": 0.862,
                 "textbook-topics": 0.79,
                 "textbook-topics-relu": 0.79,
                 "textbook-topics-dropout": 0.79,
@@ -55,3 +63,27 @@ def test_texts(file, targets, shared):
         assert (
             scores_of(Classifier(model, vectors=vectors).fit(data), data).accuracy.value >= least
         ), model
+
+
+def test_the_start_on_all_of_the_book(book):
+    scores = [scores_of(Classifier(seed=seed).fit(book), book) for seed in range(5)]
+    assert np.mean([each.accuracy.value for each in scores]) >= 0.83
+    assert np.mean([each.macro_f1.value for each in scores]) >= 0.68
+
+
+@pytest.mark.parametrize(("names", "least"), [(10, 0.7), (30, 0.73)])
+def test_the_start_on_a_few_names_of_each_class(names, least, book):
+    models = [Classifier(seed=draw).fit(*few_of_each(book, names, draw)) for draw in range(5)]
+    assert np.mean([scores_of(model, book).balanced_accuracy.value for model in models]) >= least
+
+
+@pytest.mark.parametrize(
+    ("start", "on_few", "on_all"), [("auto", 0.736, 0.912), ("sentences", 0.85, 0.93)]
+)
+def test_short_texts(start, on_few, on_all, shared, request):
+    if start == "sentences":
+        request.getfixturevalue("sentence_model")
+    data = load_dataset(shared / "data/banking77.csv.gz")
+    few = [Classifier(start=start).fit(*few_of_each(data, 10, draw)) for draw in range(2)]
+    assert np.mean([scores_of(model, data).accuracy.value for model in few]) >= on_few
+    assert scores_of(Classifier(start=start).fit(data), data).accuracy.value >= on_all

@@ -14,9 +14,11 @@ from nameclf.training.budget import Budget
 from nameclf.training.fit import fit
 from tests.helpers import ROOT, made_up_names
 
+SCRATCH = {"start": "scratch"}
+
 
 def trained(model, data, budget, **settings):
-    return fit(Card(model, 0, {"epochs": 2} | settings), data, budget=budget).model
+    return fit(Card(model, 0, {"epochs": 2} | SCRATCH | settings), data, budget=budget).model
 
 
 def weights_of(model):
@@ -43,7 +45,7 @@ def test_a_preset_cuts_its_vocabulary_no_further_than_it_must(model, most, toy):
     cut = trained(model, toy, Budget(most, 2048))
     assert 0.99 * most < weights_of(cut) <= most
     assert f"cut to the {cut.members[-1].featurizer.size - 2:,} most frequent" in cut.notes[0]
-    assert cut.card.settings == {"epochs": 2}
+    assert cut.card.settings == {"epochs": 2} | SCRATCH
 
 
 def test_a_preset_gives_up_batch_size_and_rows_for_memory():
@@ -51,7 +53,7 @@ def test_a_preset_gives_up_batch_size_and_rows_for_memory():
 
     def stopped(model, megabytes):
         rows, budget = (frame["surname"] * 8, frame["nationality"]), Budget(25_000_000, megabytes)
-        return fit(Card(model), *rows, observer=lambda _: True, budget=budget).model
+        return fit(Card(model, 0, SCRATCH), *rows, observer=lambda _: True, budget=budget).model
 
     sampled = stopped("linear", 130)
     assert f"trained on a sample of {len(sampled.familiarity.names):,} rows" in sampled.notes[0]

@@ -29,7 +29,9 @@ def test_a_worker_falls_back_to_the_cpu_and_says_so(broken_gpu, toy):
     queue, workspace = Queue(), Workspace.owners()
     notes = []
     for device in ("auto", "cpu"):
-        run = queue.submit(workspace, workspace.add_data(toy), "mlp", 0, {"device": device})
+        run = queue.submit(
+            workspace, workspace.add_data(toy), "mlp", 0, {"device": device, "start": "scratch"}
+        )
         until(lambda run=run: Run(run.folder).is_over)
         notes.append(Run(run.folder).result.notes)
     queue.close()
@@ -78,7 +80,7 @@ def test_a_full_gpu_is_named_and_other_faults_are_not_blamed_on_memory():
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 def test_a_real_gpu_that_runs_out_of_memory(toy):
-    assert Classifier("rnn", epochs=1).fit(toy).trained.notes == []
+    assert Classifier("rnn", epochs=1, start="scratch").fit(toy).trained.notes == []
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(3e8 / torch.cuda.mem_get_info()[1])
     try:

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from nameclf import Classifier
 from nameclf.errors import SettingError
 from nameclf.settings import KINDS, RULES
-from nameclf.training import fit, loop
+from nameclf.training import fit, learner
 from nameclf.training.presets import PRESETS, Shape, acting, resolve
 
 # Something for each setting to bite on: repeats, rare tokens, tags, digits, capitals, accents.
@@ -24,7 +24,7 @@ OTHER_VALUES = {
     "max_share": 0.25, "max_features": 3, "max_length": 1, "width": 5, "embedding_width": 5,
     "kernel": 2, "dropout": 0.6, "token_dropout": 0.6, "smoothing": 9, "margin": 3,
     "learning_rate": 0.05, "table_boost": 9, "momentum": 0.5, "weight_decay": 5, "batch_size": 3,
-    "epochs": 3, "max_rows": 7, "evenness": 0.7,
+    "epochs": 3, "max_rows": 7, "evenness": 0.7, "word_weight": 2,
 }  # fmt: skip
 # These act through a GPU or a rising validation loss, and have tests of their own.
 ELSEWHERE = {"device", "patience"}
@@ -61,6 +61,8 @@ def answers(model, settings):
 def other_value(name, value, vectors):
     if name == "vectors":
         return "" if value else vectors
+    if name == "start":
+        return "builtin" if value == "scratch" else "scratch"
     if name == "optimizer":  # without a table to learn, "sparse" is Adam
         return "adam" if value == "sgd" else "sgd"
     if name == "accents":  # in a word, "both" folds
@@ -78,7 +80,7 @@ def test_exactly_the_acting_settings_change_the_answers(model, base, vectors, mo
     base |= {"vectors": vectors} if "vectors" in base else {}
     plans = resolve(model, SHAPE, base)
     names = set(RULES) - ELSEWHERE
-    if not loop._FAST_BFLOAT16:
+    if not learner.FAST_BFLOAT16:
         names.remove("mixed_precision")
     if model == "ensemble":  # its members are the other cases, so one setting of each kind will do
         names = {"cell", "kernel", "weighting", "smoothing", "table_boost", "momentum"}

@@ -17,7 +17,7 @@ from nameclf.training.calibration import blend_weights
 from nameclf.training.examples import Examples
 from tests.helpers import made_up_names
 
-RAW = {"calibrate": False, "evenness": 0}
+RAW = {"calibrate": False, "evenness": 0, "start": "scratch"}
 
 
 def noisy(share=0.35, per_class=150):
@@ -210,10 +210,14 @@ def test_the_tables_gradient_is_torchs_own():
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 @pytest.mark.parametrize("model", ["linear", "ensemble", "textbook-rnn"])
-def test_training_on_cuda(model, toy):
-    torch.cuda.reset_peak_memory_stats()
-    classifier = Classifier(model, epochs=25).fit(toy)
-    assert torch.cuda.max_memory_allocated() > 0
+@pytest.mark.parametrize("is_folded", [False, True])
+def test_training_on_cuda(model, is_folded, toy):
+    def allocations():
+        return torch.cuda.memory_stats().get("allocation.all.allocated", 0)
+
+    before = allocations()
+    classifier = Classifier(model, epochs=10).fit(toy.pooled() if is_folded else toy)
+    assert allocations() - before > sum(len(each.step_loss) for each in classifier.history_) + 100
     assert score(Classifier.from_bytes(classifier.to_bytes()).evaluate(toy)).accuracy.value > 0.8
 
 
@@ -284,7 +288,9 @@ def test_a_margin_widens_the_lead_of_the_right_class(toy):
 
 def test_a_head_start_begins_at_the_classes_shares():
     names, labels = ["ab"] * 9 + ["ba"], ["many"] * 9 + ["one"]
-    model = Classifier("linear", head_start=True, learning_rate=1e-6, epochs=1, table_boost=1)
+    model = Classifier(
+        "linear", head_start=True, learning_rate=1e-6, epochs=1, table_boost=1, **RAW
+    )
     model.fit(names, labels, validation=([], []))
     assert model.predict_proba(["ba"])[0] == pytest.approx([0.9, 0.1], abs=1e-3)
 
@@ -293,7 +299,7 @@ def test_a_head_start_begins_at_the_classes_shares():
 def test_the_curve_shows_the_loss_of_the_model_as_it_answers(settings, book):
     model = Classifier("linear", evenness=0, **settings).fit(book)
     (history,) = model.history_
-    loss = -np.log(model.evaluate(book.split("val")).true_probability).mean()
+    loss = -np.log(model.without_start().evaluate(book.split("val")).true_probability).mean()
     assert history.epochs[history.best_epoch - 1].val_loss == pytest.approx(loss, abs=1e-3)
 
 

@@ -66,9 +66,9 @@ def test_a_worker_misses_the_servers_ctrl_c_but_stays_where_its_niceness_counts(
 
 
 def test_two_runs_at_once_give_the_numbers_of_each_alone(submit, toy):
-    runs = {model: submit(model, seed=0) for model in ("rnn", "ensemble")}
+    runs = {model: submit(model, seed=0, epochs=4) for model in ("rnn", "ensemble")}
     for model, run in runs.items():
-        alone = Classifier(model).fit(toy).predict_proba(toy.texts)
+        alone = Classifier(model, epochs=4).fit(toy.pooled()).predict_proba(toy.texts)
         assert np.array_equal(classifier_of(ended(run)).predict_proba(toy.texts), alone)
 
 

@@ -45,6 +45,7 @@ def test_data_comes_back_whole_and_is_stored_once(workspace, tmp_path):
 
 
 def test_an_edit_is_a_new_version_and_edited_test_rows_are_owned_up_to(workspace, toy):
+    toy = replace(toy, split_source="file")
     original = workspace.add_data(toy)
     val, test = toy.split("val").rows.index, toy.split("test").rows.index
     second = workspace.add_data(edits.relabel(toy, {val[0]: "Danish"}), original)
@@ -111,7 +112,10 @@ def test_what_a_kill_left_behind_is_cleared_and_takes_no_room(tmp_path, toy):
 @pytest.mark.parametrize(("rate", "has_learned"), [(None, True), (3, False), (20, False)])
 def test_a_run_no_better_than_the_baseline_says_so(workspace, book, rate, has_learned):
     run, claim = workspace.add_run(
-        workspace.add_data(book), "mlp", 0, {"learning_rate": rate} if rate else {}
+        workspace.add_data(book),
+        "mlp",
+        0,
+        {"start": "scratch"} | ({"learning_rate": rate} if rate else {}),
     )
     with suppress(TrainingError):
         execute(run)

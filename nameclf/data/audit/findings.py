@@ -101,7 +101,8 @@ def split_gaps(dataset: Dataset, classes: pd.DataFrame) -> Iterator[Finding]:
         )
     scorable = classes["distinct"] >= _FEWEST_TO_SCORE
     untested = list(classes["label"][(classes["test"] == 0) & scorable])
-    if untested and (dataset.split_source == "file" or dataset.changes):
+    is_chosen = dataset.split_source == "file" or dataset.changes
+    if untested and is_chosen and not dataset.is_cross_validated:
         yield Finding(
             "untested-classes",
             "warning",

@@ -69,14 +69,29 @@ class PeopleModel(Model):
         evidence = self.evidence(words)
         return words, self._readings.best(words, evidence, self._prior, may_lack_surname)
 
-    def seen(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+    def views(self, texts: Sequence[str]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Per name, its origins' chances before any doubt, and its words' hidden units summed."""
+        words = words_of(texts)
+        sighting = self.sighting(words.spellings)
+        evidence = weighed(sighting, words.may_be_initials, self.knowledge.tuning, self._prior)
+        hidden = torch.nn.functional.embedding_bag(
+            torch.tensor(words.which, dtype=torch.int64),
+            sighting.hidden,
+            torch.tensor(words.offsets),
+            mode="sum",
+            include_last_offset=True,
+        )
+        return self._readings.origins(words, evidence, self._prior), hidden
+
+    def seen(self, texts: Sequence[str], in_any_role: bool = False) -> NDArray[np.bool_]:
         """Whether it has counted every word of each name's surname as a surname."""
 
         def check(chunk: Sequence[str]) -> NDArray[np.bool_]:
             words, roles = self.roles(chunk)
             sighting = self.sighting(words.spellings)
             word, kind = np.divmod(sighting.counted, sighting.spelled.shape[1])
-            is_new = (roles == SURNAME) & ~np.isin(words.which, word[kind < len(self.classes)])
+            counted = word if in_any_role else word[kind < len(self.classes)]
+            is_new = (roles == SURNAME) & ~np.isin(words.which, counted)
             new = np.diff(np.flatnonzero(is_new).searchsorted(words.offsets))
             return (new == 0) & (np.diff(words.offsets) > 0)
 

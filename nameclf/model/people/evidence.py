@@ -30,9 +30,8 @@ _LEAST = 1e-9  # of a word's best class, so that products stay clear of underflo
 class Sighting:
     """What is known of some words, before it is weighed."""
 
-    spelled: (
-        Tensor  # (words, classes): how likely each is as a new word of the class; a row sums to one
-    )
+    hidden: Tensor  # (words, width): what the network's last layer sees
+    spelled: Tensor  # (words, classes): how likely as a new word of each class; a row sums to one
     counted: NDArray[np.int64]  # places in that matrix, flattened...
     chances: Floats  # ...and their chances by the counts
     sizes: Floats  # (words,): in bytes
@@ -63,8 +62,9 @@ def sighted(
     novelty = torch.tensor(knowledge.novelty).log()
     encoded = member.featurizer.encode(texts)
     spelled = torch.empty(len(texts), len(novelty))
+    hidden = member.network.represent(encoded)
     for start in range(0, len(texts), _AT_ONCE):
-        scores = member.network(encoded.span(start, start + _AT_ONCE))
+        scores = member.network.head(hidden[start : start + _AT_ONCE])
         torch.add(novelty, scores, alpha=member.weight, out=scores)
         torch.softmax(scores, 1, out=spelled[start : start + _AT_ONCE])
     is_readable = _keep_to_scripts(spelled, spellings, knowledge)
@@ -80,7 +80,7 @@ def sighted(
     entries = np.arange(sizes.sum()) + (starts - offsets_of(sizes)[:-1]).repeat(sizes)
     counted = rows.repeat(sizes) * spelled.shape[1] + knowledge.kinds[entries]
     in_bytes = pc.binary_length(spellings).to_numpy().astype(np.float32)
-    return Sighting(spelled, counted, knowledge.chances[entries], in_bytes, is_readable)
+    return Sighting(hidden, spelled, counted, knowledge.chances[entries], in_bytes, is_readable)
 
 
 def _keep_to_scripts(spelled: Tensor, spellings: pa.Array, knowledge: Knowledge) -> Mask:

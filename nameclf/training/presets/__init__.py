@@ -2,11 +2,12 @@
 
 from nameclf.training.presets.base import Preset, Shape
 from nameclf.training.presets.effect import acting, idle, refuse_idle
-from nameclf.training.presets.resolving import PRESETS, RESHAPING, preset, resolve
+from nameclf.training.presets.resolving import PRESETS, RESHAPING, WORDWISE, preset, resolve
 
 __all__ = [
     "PRESETS",
     "RESHAPING",
+    "WORDWISE",
     "Preset",
     "Shape",
     "acting",

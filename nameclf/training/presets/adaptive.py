@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from nameclf.training.presets.base import Preset, Shape, Values
 from nameclf.training.presets.names import NAMES
 from nameclf.training.presets.table import Table
-from nameclf.training.presets.texts import TEXTS
+from nameclf.training.presets.texts import SHORT_TEXTS, TEXTS
 
 
 def table_for(shape: Shape) -> Table:
-    return TEXTS if shape.is_prose else NAMES
+    return (SHORT_TEXTS if shape.is_short else TEXTS) if shape.is_prose else NAMES
 
 
 def _alone(network: str) -> Callable[[Shape], list[Values]]:

@@ -8,6 +8,8 @@ from nameclf.text.prose import is_prose, usual_words
 
 Values = dict[str, Any]
 
+_LONG = 40  # words
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -17,10 +19,13 @@ class Shape:
     classes: int
     is_prose: bool
     is_full_names: bool  # of several words each
+    is_short: bool | None = None  # a few sentences at most; None in a record that does not say
+    is_world: bool = False  # the built-in model's own data
 
     @classmethod
-    def of(cls, texts: Sequence[str], classes: int) -> Self:
-        return cls(len(texts), classes, is_prose(texts), usual_words(texts, 2) == 2)
+    def of(cls, texts: Sequence[str], classes: int, is_world: bool = False) -> Self:
+        words = usual_words(texts, _LONG)
+        return cls(len(texts), classes, is_prose(texts), words > 1, words < _LONG, is_world)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ _OBSTACLES = (
     ),
     _Obstacle(
         lambda plan: not plan.can_outline,
-        ("outline",),
+        ("outline", "word_weight"),
         "it needs unit set to characters, without buckets or vectors",
     ),
     _Obstacle(

@@ -13,6 +13,9 @@ from nameclf.training.presets.textbook import TEXTBOOK
 
 PRESETS: Mapping[str, Preset] = {**ADAPTIVE, **TEXTBOOK}
 RESHAPING = ("unit", "max_rows")  # choosing these changes what a preset picks for the others
+# Choosing one of these has a short text read as a long one is: by its words alone.
+WORDWISE = ("unit", "vectors", "buckets", "stop_words", "max_length", "network")
+_PLENTY = 110_000  # training rows, from which a start is not worth its slower answers
 
 
 def preset(model: str) -> Preset:
@@ -28,7 +31,8 @@ def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Setting
     chosen = {name: checked(name, value) for name, value in chosen.items() if value is not None}
     rows = min(shape.rows, chosen.get("max_rows") or shape.rows)
     by_word = chosen["unit"] == "words" if "unit" in chosen else shape.is_prose
-    as_read = replace(shape, rows=max(1, rows), is_prose=by_word)
+    is_short = shape.is_short and not any(chosen.get(name) for name in WORDWISE)
+    as_read = replace(shape, rows=max(1, rows), is_prose=by_word, is_short=is_short)
     members = preset(model).members(as_read)
     if shape.is_prose and not by_word:  # sentences read by the letter need far more positions
         members = [m | {"max_length": 8 * m.get("max_length", 0)} for m in members]
@@ -36,7 +40,23 @@ def resolve(model: str, shape: Shape, chosen: Mapping[str, Any]) -> list[Setting
     balanced: Values = (
         {"evenness": 1.0} if (members[0] | chosen).get("balance", "none") != "none" else {}
     )
-    return [_overridden(values | balanced, chosen, as_read) for values in members]
+    start = _start(model, chosen.pop("start", "auto"), shape, as_read)
+    return [
+        _overridden(values | balanced | {"start": start}, chosen, as_read) for values in members
+    ]
+
+
+def _start(model: str, asked: str, shape: Shape, as_read: Shape) -> str:
+    if asked == "builtin" and shape.is_world:
+        raise SettingError(
+            "start can't be builtin on world: the built-in model has learned its test rows' labels."
+        )
+    if asked == "builtin" and shape.is_prose:
+        raise SettingError("start can't be builtin on sentences: the built-in model reads names.")
+    if asked != "auto":
+        return asked
+    suits = not (shape.is_prose or as_read.is_prose or shape.is_world)
+    return "builtin" if model in ADAPTIVE and suits and as_read.rows < _PLENTY else "scratch"
 
 
 def _overridden(own: Values, chosen: Values, shape: Shape) -> Settings:

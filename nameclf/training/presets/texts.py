@@ -1,4 +1,6 @@
-"""The presets' values for texts that are read by the word. benchmarks/search.py checks them."""
+"""The presets' values for sentences and documents. benchmarks/search.py checks them."""
+
+from dataclasses import replace
 
 from nameclf.training.presets.table import Lines, Part, Regime, Table
 
@@ -58,12 +60,47 @@ _EMBEDDING: Lines = _SEQUENCE | {
     "embedding_width":  64,
     "pooling":          "mean",
 }
+# In a short text, the letters tell what the few words can't: their other forms, and their typos.
+_SHORT: Lines = {
+    "unit":             "characters",
+    "marks":            True,
+    "ngram_min":        2,
+    "ngram_max":        5,
+    "word_weight":      0.7,
+    "min_count":        (1,      1,      2,      5),
+}
+_SHORT_LINEAR: Lines = _LINEAR | _SHORT | {
+    "batch_size":       256,
+}
+_SHORT_MLP: Lines = _MLP | _SHORT | {
+    "loss":             "cross-entropy",
+    "margin":           5,
+    "token_dropout":    (0.5,    0.5,    0.4,    0.3),
+    "table_boost":      200,
+    "epochs":           6,
+}
+_SHORT_WITH_MANY_CLASSES: Lines = {
+    "width":            (256,    256,    128,    64),
+    "dropout":          (0.2,    0.2,    0.1,    0),
+    "token_dropout":    (0.6,    0.6,    0.4,    0.3),
+    "epochs":           (8,      10,     10,     10),
+}
+# Many classes are mostly topics, which rare words tell better than pairs of words do.
+_TOPICS: Lines = {
+    "ngram_max":        (1,      1,      2,      2),
+    "min_count":        (1,      1,      2,      5),
+}
 # fmt: on
 
 TEXTS = Table(
     _REGIMES,
     {"linear": _LINEAR, "mlp": _MLP, "rnn": _RNN, "cnn": _CNN, "embedding": _EMBEDDING},
     many_classes=5,
-    with_many_classes={"mlp": {"width": 64, "epochs": 10}},
+    with_many_classes={"linear": _TOPICS, "mlp": _TOPICS | {"width": 64, "epochs": 10}},
     parts=(Part("rnn"), Part("cnn"), Part("mlp")),
+)
+SHORT_TEXTS = replace(
+    TEXTS,
+    networks={**TEXTS.networks, "linear": _SHORT_LINEAR, "mlp": _SHORT_MLP},
+    with_many_classes={"mlp": _SHORT_WITH_MANY_CLASSES},
 )

@@ -70,7 +70,7 @@ def _differences(
 ) -> None:
     names = {"first": titles[first.id], "second": titles[second.id]}
     rows = f"{len(comparison.rows):,} {results.SPLIT_WORDS[split]} rows"
-    if split == "test" and _test_rows(first) != _test_rows(second):
+    if split != "val" and _test_rows(first) != _test_rows(second):
         st.warning(
             f"These runs have different test rows, so their own scores can't be ranked. This uses only the {rows} "
             "that both held out and answered, with the second's labels."

@@ -31,9 +31,11 @@ def run_tables(session: Session) -> None:
         rows = pd.DataFrame(map(_summary, runs))
         if scores := results.scores_of(runs[0]):
             size = scores.rows + (scores.unanswered or 0)
-            st.markdown(md(t"**On the {size:,} test rows of {results.data_of(runs[-1]).title}**"))
+            split = "folds" if scores.folds else "test"
+            words, data = results.SPLIT_WORDS[split], results.data_of(runs[-1])
+            st.markdown(md(t"**On the {size:,} {words} rows of {data.title}**"))
             with problems():
-                for remark in results.remarks(runs[0], "test"):
+                for remark in results.remarks(runs[0], split):
                     st.caption(remark)
             rows = rows.sort_values("accuracy", ascending=False)
         else:
@@ -62,6 +64,7 @@ def _summary(run: Run) -> dict[str, object]:
     return {
         "run": run.name,
         "model": request.model,
+        "start": result.start.name if result.start else "scratch" if scores else "",
         **(
             {
                 title: (e := scores.estimates.get(name)) and e.value

@@ -103,6 +103,8 @@ def answer(run: Run, text: str) -> Ranking:
         return ranking
     where = "in the training data" if model.seen([text])[0] else "not in the training data"
     badges = [f"Surname {where}" if model.reads_people else where.capitalize()]
+    if (met := model.met([text])) is not None:
+        badges.append(f"{'Known' if met[0] else 'New'} to the built-in model")
     (label, share), lead = ranking[0], "Unsure: perhaps " if ranking.unsure else ""
     if region := shared_region(ranking.guesses):
         badges.insert(0, f"Likeliest: {label} {percent(share)}")

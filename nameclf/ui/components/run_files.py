@@ -20,9 +20,15 @@ def download_report(session: Session, run: Run) -> None:
         split = results.splits(run)[0]
         p = results.predictions(run, split)
         about = f"Trained on {results.data_of(run).title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
-        return report(
-            run.name, [about, *run.result.notes, *results.remarks(run, split)], run.model(), p
-        )
+        added = str(run.result.start or "")
+        said = [
+            about,
+            results.method(split),
+            added,
+            *run.result.notes,
+            *results.remarks(run, split),
+        ]
+        return report(run.name, list(filter(None, said)), run.model(), p)
 
     _offer(session, run, "Download the report", page, ".html", "One HTML page that works offline.")
 

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from nameclf.charts import bars
-from nameclf.features.encoded import NOTHING
+from nameclf.features.encoded import NOTHING, UNKNOWN
 from nameclf.networks.table import norms
 from nameclf.training.presets import PRESETS, resolve
 from nameclf.ui.components.markup import html
@@ -43,6 +43,9 @@ def as_numbers(stored: StoredData) -> None:
         f"**2. Tokens** that are among the {featurizer.size - 2:,} found in the training rows"
     )
     _chips([featurizer.tokens[number] for number in ids[ids != NOTHING][:_MOST_TOKENS]])
+    if words := featurizer.words:
+        ids = words.positions([text]).ids.T.ravel()
+        _chips([f"“{words.tokens[number]}”" for number in ids[ids > UNKNOWN][:_MOST_TOKENS]])
     if settings.marks:
         outline = " In brackets: the length, and the rhythm of vowels (V) and consonants (C)."
         st.caption("^ marks the beginning and \\$ the end." + outline * settings.outlined)

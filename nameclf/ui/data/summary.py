@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from nameclf.data.split import FOLDS
 from nameclf.ui.components.markup import literal, md
 from nameclf.workspace import results
 from nameclf.workspace.datasets import StoredData
@@ -17,10 +18,12 @@ def summary(stored: StoredData) -> None:
         st.metric("Rows", f"{len(data):,}", help="Rows with both a text and a label.")
         st.metric("Classes", f"{len(classes):,}", help="Distinct labels.")
         st.metric("Train", f"{classes['train'].sum():,}", help="The rows that a model learns from.")
+        val = f"{classes['val'].sum():,}" if data.folds is None else f"{FOLDS} folds"
+        test = val if data.is_cross_validated else f"{classes['test'].sum():,}"
+        st.metric("Validation", val, help="For stopping early and calibrating.")
         st.metric(
-            "Validation", f"{classes['val'].sum():,}", help="For stopping early and calibrating."
+            "Test", test, help="For the score: rows that the model which answers them never saw."
         )
-        st.metric("Test", f"{classes['test'].sum():,}", help="Kept aside for the final score.")
         st.metric("Skipped", f"{len(data.skipped):,}", help="Listed with their reasons under Rows.")
     st.caption(literal(" ".join(data.notes)))
     if serious := [

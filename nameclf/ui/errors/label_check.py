@@ -9,8 +9,9 @@ import streamlit as st
 from nameclf.data import edits
 from nameclf.errors import StorageError
 from nameclf.ui.components import elements
-from nameclf.ui.components.actions import action, fragment
+from nameclf.ui.components.actions import action
 from nameclf.ui.components.markup import md
+from nameclf.ui.components.training import under_way
 from nameclf.ui.components.widgets import download_table
 from nameclf.ui.errors.row_dialog import open_row
 from nameclf.ui.session import Session
@@ -31,7 +32,7 @@ def label_check(session: Session, run: Run, now: StoredData) -> None:
     QUEUE.warm()
     checks = _checks(session, now)
     if checks and not checks[0].is_over:
-        return fragment(_under_way, every=0.5)(checks[0])
+        return under_way(checks[0], "Checking")
     if checks and checks[0].state == "failed":
         st.warning(md(t"The last check gave no list. {checks[0].result.error}"))
     done = next((check for check in checks if check.state == "done"), None)
@@ -54,27 +55,13 @@ def _checks(session: Session, now: StoredData) -> list[Run]:
     family, found = versions.history(session.workspace, now), []
     for check in session.workspace.checks():
         with suppress(StorageError):
-            found += [check] if check.data in family else []
+            found += [check] if check.data in family and not check.parent else []
     return found
-
-
-def _under_way(check: Run) -> None:
-    if (check := check.again()).is_over:
-        st.rerun()
-    place = QUEUE.place(check)
-    label = (
-        f"Waiting: number {place} in the queue."
-        if place
-        else "Checking. You can leave this page meanwhile."
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(min(1.0, check.status().fraction), label)
-        action("Stop", f"stop-{check.id}", partial(QUEUE.stop, check), icon=":material/stop:")
 
 
 def _suspects(session: Session, run: Run, now: StoredData, check: Run) -> None:
     help = "Changing them by a model's advice makes the test score flatter it."
-    with_test = st.toggle(
+    with_test = not now.load().is_cross_validated and st.toggle(
         "Include test rows", key="suspects-test", persist_state="session", help=help
     )
     rows, data = _still_in_doubt(check, now, with_test), now.load()

@@ -35,7 +35,7 @@ def _frame(run: Run, playing: bool) -> None:
     member = (
         f" of the ensemble's first {run.model().histories[0].network}"
         if run.request.model == "ensemble"
-        else ""
+        else " of its own network, without the start," * bool(run.model().start)
     )
     right = then.counts.trace() / then.counts.sum()
     st.caption(f"The validation matrix{member} after epoch {epoch}: {right:.1%} right.")

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from nameclf.training.presets import idle, resolve
 from nameclf.ui.components.markup import literal, md
 from nameclf.ui.components.training import start
 from nameclf.ui.components.versions import changes_made
@@ -22,10 +21,7 @@ _NOT_THE_SAME = (
 def edits_and_retraining(session: Session, run: Run, now: StoredData) -> None:
     def retrain() -> None:
         asked = run.request
-        evenness = {} if run.evenness is None else {"evenness": run.evenness}
-        settings = asked.settings | evenness
-        unused = idle(settings, resolve(asked.model, now.shape, settings))
-        settings = {name: value for name, value in settings.items() if name not in unused}
+        settings = results.settings_again(run, now)
         start(session, now, asked.model, asked.seed, settings, parent=run.id)
 
     changes_made(session, now, run.data, retrain)

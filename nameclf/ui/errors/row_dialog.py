@@ -43,6 +43,9 @@ def _dialog(session: Session, run: Run, listed_from: StoredData, index: Any) -> 
     row = listed_from.load().rows.loc[index]
     left, right = st.columns(2, gap="medium")
     with left:
+        if held_out := _out_of_fold(run, row):
+            st.markdown(md(t"Held out, it was answered: **{held_out}**."))
+            st.caption("Below is the model that is kept, which has trained on this row.")
         ranking = answer.answer(run, row["text"])
     with right, st.container(border=True):
         st.subheader(literal(row["text"], 120), anchor=False)
@@ -59,6 +62,14 @@ def _dialog(session: Session, run: Run, listed_from: StoredData, index: Any) -> 
             st.caption("This row is not in the data as it is now.")
     if ranking:
         answer.closer_look(run, row["text"], "row")
+
+
+def _out_of_fold(run: Run, row: pd.Series) -> str:
+    if not run.data or "folds" not in results.splits(run):
+        return ""
+    p = results.predictions(run, "folds")
+    same = (p.data.rows["text"] == row["text"]).to_numpy()
+    return p.table(same, 1)["ranking"].iloc[0] if same.any() else ""
 
 
 def _fixes(
@@ -98,3 +109,5 @@ def _fixes(
         )
     if split == "test":
         st.caption("This is a test row. If you edit it, later test scores will say so.")
+    elif data.is_cross_validated:
+        st.caption("Every row is scored. If you edit this one, later scores will say so.")

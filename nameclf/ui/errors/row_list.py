@@ -33,7 +33,7 @@ def choose_rows(session: Session, run: Run) -> View:
         splits,
         default=splits[0],
         required=True,
-        format_func=lambda name: f"{results.SPLIT_WORDS[name].title()} rows",
+        format_func=lambda name: f"{results.SPLIT_WORDS[name].capitalize()} rows",
         label_visibility="collapsed",
         key=f"split-{'-'.join(splits)}",
     )
@@ -45,6 +45,7 @@ def choose_rows(session: Session, run: Run) -> View:
     said = ["Whatever you fix by looking at test rows makes the test score less honest."] * (
         split == "test"
     )
+    said += ["Each row was answered by a model that never saw it."] * (split == "folds")
     said += results.remarks(run, split)
     if refused := len(view.p.unanswered):
         said.append(f"Not shown, since the model gives no answer: {counted(refused, 'row')}.")

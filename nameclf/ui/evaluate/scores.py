@@ -17,10 +17,10 @@ _HELP = {
 }
 
 
-def headline(p: Predictions, rows: str, key: str) -> None:
+def headline(p: Predictions, rows: str, key: str, method: str = "") -> None:
     scores = results.of(score, p)
     with st.grid(6, min_column_width=145, gap="xsmall"):
-        for name, title in TITLES.items():
+        for name, help in _HELP.items():
             estimate = getattr(scores, name)
             value = shown(name, estimate.value) if estimate else "–"
             interval = (
@@ -28,10 +28,11 @@ def headline(p: Predictions, rows: str, key: str) -> None:
                 if estimate
                 else "all were seen"
             )
-            st.metric(title, value, delta_description=interval, help=_HELP[name], border=True)
+            st.metric(TITLES[name], value, delta_description=interval, help=help, border=True)
+    unseen = "" if scores.folds else f" {scores.unseen_rows:,} of them unseen in training,"
     st.caption(
-        f"On {scores.rows:,} {rows}, {scores.unseen_rows:,} of them unseen in training, with 95% intervals. "
-        f"Baseline: always giving the commonest class scores **{scores.baseline:.1%}**."
+        f"On {scores.rows:,} {rows},{unseen} with 95% intervals. {method} "
+        f"Baseline: always giving the commonest class scores **{scores.baseline:.1%}**. {scores.on_the_start}"
     )
     if scores.left_out:
         with st.expander(scores.left_out, icon=":material/help:", key=f"unanswered-{key}"):

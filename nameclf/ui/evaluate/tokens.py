@@ -15,6 +15,10 @@ _MOST_CLASSES = 12
 def tokens(run: Run) -> None:
     weights, strongest = results.token_weights(run), results.strongest_tokens(run)
     colours = class_colours(weights.classes)
+    if start := run.model().start:
+        st.caption(
+            f"These are what its own network learned. It also draws on {start.encoder.title}."
+        )
     left, right = st.columns(2, gap="large")
     with left:
         label = st.selectbox(

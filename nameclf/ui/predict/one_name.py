@@ -45,7 +45,7 @@ def _examples(run: Run) -> list[str]:
         return [name for name in _SURNAMES if rank(model, name, 1)]
     if not run.data:
         return []
-    rows = run.data.load().split(results.splits(run)[0]).rows.drop_duplicates("label")
+    rows = results.rows_of(run, results.splits(run)[0]).rows.drop_duplicates("label")
     return rows["text"].str[:2000].drop_duplicates().head(4).tolist()
 
 

@@ -105,6 +105,9 @@ def _live(run: Run) -> None:
         label = md(t"{run.name} is waiting: number {place} in the queue.")
     elif run.should_stop:
         label = "Stopping, and keeping the best model so far…"
+    elif status.stage:
+        left = f", about {duration(max(1, round(status.left)))} left" if status.left else ""
+        label = f"{status.stage}, once for this data: {fraction:.0%}{left}."
     elif status.left is not None and seconds + status.left > _TOO_QUICK:
         epoch = t"epoch {len(histories[0].epochs) + 1}, " if len(histories) == 1 else ""
         left = duration(max(1, round(status.left)))
@@ -131,14 +134,16 @@ def _outcome(session: Session, run: Run) -> None:
         else t", from a model file"
     )
     scores = results.scores_of(run)
+    split = "folds" if scores and scores.folds else "test"
     scored = (
-        t" and is right on **{scores.accuracy.value:.1%}** of {scores.rows:,} test rows"
+        t" and is right on **{scores.accuracy.value:.1%}** of {scores.rows:,} {results.SPLIT_WORDS[split]} rows"
         if scores
         else ""
     )
     name = t"The built-in model" if run == session.builtin else t"**{run.name}**"
+    added = result.start if result.start and run.evenness is None else ""
     icon = t":material/check_circle:" if result.has_learned else t":orange[:material/warning:]"
-    st.markdown(md(t"{icon} {name}{took}{scored}."))
+    st.markdown(md(t"{icon} {name}{took}{scored}. {added}"))
     notes = result.notes
     if not result.has_learned:
         verdict, *notes = notes
@@ -147,7 +152,7 @@ def _outcome(session: Session, run: Run) -> None:
             st.warning(md(t"{verdict} {current}"), width="stretch")
             if current:
                 action("Use it anyway", f"use-{run.id}", lambda: session.choose(run=run.id))
-    told = [*notes, *((scores.left_out, *results.remarks(run, "test")) if scores else ())]
+    told = [*notes, *((scores.left_out, *results.remarks(run, split)) if scores else ())]
     if len(histories) == 1:
         (history,) = histories
         ending = _ENDINGS[history.ending].format(

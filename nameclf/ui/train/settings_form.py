@@ -1,5 +1,6 @@
 """A preset and its settings, as widgets made from the settings' own rules."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -9,16 +10,17 @@ import streamlit as st
 from nameclf.data import Upload
 from nameclf.errors import SettingError
 from nameclf.settings import FEATURES, KINDS, NETWORK, RULES, TRAINING, Settings, allowed
-from nameclf.training.presets import PRESETS, RESHAPING, acting, refuse_idle, resolve
+from nameclf.training.presets import PRESETS, RESHAPING, WORDWISE, acting, refuse_idle, resolve
 from nameclf.ui.components.actions import action
 from nameclf.ui.components.keeping import Kept, kept_in, upload_box
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.widgets import lazy_tabs
 from nameclf.ui.session import Session
+from nameclf.ui.train.start_switch import offered, require_sentences, start_switch
 
 _UP_FRONT = ("epochs", "learning_rate", "balance")
 _FOR_RNN = ("cell", "directions")
-_NOT_OFFERED = ("network", "vectors")
+_NOT_OFFERED = ("network", "vectors", "start")
 
 
 class SettingsForm:
@@ -37,7 +39,7 @@ class SettingsForm:
         )
         try:
             self.usual = resolve(
-                self.model, self.shape, {n: self.changes.get(n) for n in RESHAPING}
+                self.model, self.shape, {n: self.changes.get(n) for n in RESHAPING + WORDWISE}
             )
         except SettingError:  # `plans` reports it
             self.usual = resolve(self.model, self.shape, {})
@@ -47,7 +49,9 @@ class SettingsForm:
         with self.row:
             for name in self.front:
                 self._widget(name, width=110 if name in _FOR_RNN else 135)
-        st.caption(PRESETS[self.model].about)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            self._start()
+            st.caption(PRESETS[self.model].about, width="stretch")
         if (more := st.expander("More settings", key="more_settings", on_change="rerun")).open:
             with more:
                 self._the_rest()
@@ -72,7 +76,18 @@ class SettingsForm:
 
     @property
     def changes(self) -> dict[str, Any]:
-        return self.draft.get(f"changes-{self.model}", {})
+        """Less a start that was chosen for another kind of data."""
+        changes = dict(self.draft.get(f"changes-{self.model}", {}))
+        if changes.get("start") not in {"scratch", offered(self.shape)} - {self._usual_start}:
+            changes.pop("start", None)
+        return changes
+
+    @property
+    def _usual_start(self) -> str:
+        chosen = self.draft.get(f"changes-{self.model}", {})
+        with suppress(SettingError):
+            return resolve(self.model, self.shape, {n: chosen.get(n) for n in RESHAPING})[0].start
+        return "scratch"
 
     @property
     def seed(self) -> int:
@@ -83,23 +98,34 @@ class SettingsForm:
         changes = self.draft.get(f"changes-{model}", {}) | {name: value}
         self.draft.set({f"changes-{model}": {n: v for n, v in changes.items() if v is not None}})
 
-    def plans(self) -> list[Settings]:
+    def _start(self) -> None:
+        model, usual = self.model, self._usual_start
+        start_switch(
+            self.shape,
+            f"setting-{model}-start",
+            self.changes.get("start", usual),
+            lambda start: self._change(model, "start", None if start == usual else start),
+        )
+
+    def plans(self, offer_download: bool = False) -> list[Settings]:
         plans = resolve(self.model, self.shape, self.changes)
         refuse_idle(self.changes, plans)
+        if plans[0].start == "sentences":
+            require_sentences(self.session, offer_download)
         return plans
 
     def _the_rest(self) -> None:
         try:
-            offered = acting(resolve(self.model, self.shape, self.changes)) | self.changes.keys()
+            able = acting(resolve(self.model, self.shape, self.changes)) | self.changes.keys()
         except SettingError:
-            offered = acting(self.usual) | self.changes.keys()
+            able = acting(self.usual) | self.changes.keys()
 
         def group(title: str) -> None:
             with st.grid(4, min_column_width=170, vertical_alignment="bottom"):
                 for name, rule in sorted(RULES.items(), key=lambda item: KINDS[item[0]] is bool):
                     if (
                         rule.group == title
-                        and name in offered
+                        and name in able
                         and name not in self.front + _NOT_OFFERED
                     ):
                         self._widget(name)
@@ -133,7 +159,7 @@ class SettingsForm:
         # Where an ensemble's members differ, the box is empty, and a value typed in it sets all.
         values = {getattr(plan, name) for plan in self.usual}
         usual = values.pop() if len(values) == 1 else None
-        if name in RESHAPING:
+        if name in RESHAPING + WORDWISE:
             usual = getattr(resolve(self.model, self.shape, {})[0], name)
 
         def save(value: Any, model: str = self.model) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from nameclf.data import limits
 from nameclf.data.cleaning import SPACES, clean_texts
-from nameclf.data.dataset import Dataset
+from nameclf.data.dataset import KEPT_SPLIT, NONE_HELD_OUT, SPLIT_BY_CLASS, TOOK_VALIDATION, Dataset
 from nameclf.data.garbling import ungarbled
 from nameclf.data.read.grid import is_blank
 from nameclf.data.read.header_words import as_splits
@@ -125,14 +125,9 @@ def _with_splits(dataset: Dataset, notes: list[str]) -> Dataset:
     )
     made = set(dataset.rows["split"].unique())
     if dataset.split_source == "made":
-        notes.append(
-            "Split by class, with every row of one name on one side."
-            if "test" in made
-            else "There are too few rows to hold any out, so all are for training."
-        )
+        notes.append(SPLIT_BY_CLASS if "test" in made else NONE_HELD_OUT)
     elif "train" not in given:
         notes.append("The file's split has no training rows. To train on it, split it afresh.")
     else:
-        taken = ", and took validation rows from its training rows" if made != given else ""
-        notes.append(f"Kept the file's own split{taken}.")
+        notes.append(KEPT_SPLIT if made == given else TOOK_VALIDATION)
     return replace(dataset, notes=tuple(notes))
