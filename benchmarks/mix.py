@@ -18,7 +18,12 @@ def mix() -> Iterator[Row]:
     for title, classifier, rows, sizes in (
         ("people", builtin, people, (5, 30, 200, 1000)),
         ("people's surnames", builtin, surnames, (30, 1000)),
-        ("book surnames, `mlp`", Classifier(start="scratch").fit(book), book.split("test").rows, (30, 200)),
+        (
+            "book surnames, `mlp`",
+            Classifier(start="scratch").fit(book),
+            book.split("test").rows,
+            (30, 200),
+        ),
     ):
         rows = rows[["text", "label"]].astype("str")
         for size in sizes:

@@ -40,7 +40,8 @@ def _models(names: pd.DataFrame, posts: pd.DataFrame) -> Jobs:
     data = {False: load_dataset(names), True: load_dataset(posts)}
     return {
         f"An epoch of `{model}`": partial(
-            Classifier(model, epochs=1, learning_rate=1e-4, start="scratch").fit, data[model.startswith(_FOR_TEXT)]
+            Classifier(model, epochs=1, learning_rate=1e-4, start="scratch").fit,
+            data[model.startswith(_FOR_TEXT)],
         )
         for model in PRESETS
     }

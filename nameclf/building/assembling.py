@@ -23,7 +23,7 @@ SETTINGS = {
     "ngram_min": 1, "ngram_max": 5, "min_count": 3, "max_features": 90_000, "width": 64, "epochs": 10,
     "outline": True, "token_dropout": 0.25, "dropout": 0.0, "margin": 0, "evenness": 0, "patience": 0,
     "learning_rate": 0.01, "table_boost": 80, "batch_size": 2048, "head_start": True,
-    "mixed_precision": False, "device": "cpu", "start": "scratch",
+    "mixed_precision": False, "device": "cpu",
 }  # fmt: skip
 _OTHERS_SHARE = 0.12  # of the network's rows, by weight
 _POPULATION_LEAN = 0.3  # an origin of ten times the people is expected twice as often

@@ -159,6 +159,8 @@ def loads(content: bytes, name: str, shelf: Path | None = None, is_start: bool =
         if "start" in description and not is_start:
             model = replace(model, start=_start(description["start"], arrays, model, name, shelf))
         return model
+    except ModelFileError:
+        raise
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise ModelFileError(f"{name} is damaged: its parts don't fit together.") from error
 

@@ -42,8 +42,6 @@ def run_loop(
             if not (loss := learner.step()) < HOPELESS_LOSS:
                 ending = "diverged"
                 break
-            if val:
-                val.keep_up_with(learner)
             history.step_loss.append(round(loss, 4))
             if should_stop():
                 ending = "stopped"
@@ -51,7 +49,7 @@ def run_loop(
         if ending == "diverged":
             break
 
-        epoch, scores = _score_epoch(network.eval(), probe, val, len(history.step_loss))
+        epoch, scores = _score_epoch(learner, probe, val)
         if not epoch.train_loss + (epoch.val_loss or 0) < HOPELESS_LOSS:
             ending = "diverged"
             break
@@ -71,14 +69,13 @@ def run_loop(
     return best.scores, np.stack(guesses)
 
 
-def _score_epoch(
-    network: Network, probe: Split, val: Validation | None, step: int
-) -> tuple[Epoch, Tensor]:
+def _score_epoch(learner: Learner, probe: Split, val: Validation | None) -> tuple[Epoch, Tensor]:
     """As the network would stand if it ended here, calibration included; and its validation scores."""
+    network, step = learner.network.eval(), learner.steps
     trained = infer(network, probe.encoded)
     if val is None:
         return Epoch(step, *_measure(trained, probe)), torch.empty(0, network.classes)
-    scores, scale = val.scores(), 1.0
+    scores, scale = val.scores(learner), 1.0
     calibrates = network.settings.calibrate and _measure(scores, val)[0] < HOPELESS_LOSS
     if calibrates:
         (scale,) = blend_weights([scores], val.labels, val.weights)

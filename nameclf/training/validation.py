@@ -1,7 +1,7 @@
 """The rows by which a run stops and calibrates, and the networks that answer them unseen.
 
 Held-out rows are answered by the network itself. In cross-validation each fold is answered by a
-sibling that trains without it, step for step beside the network, so the curves are live either way.
+sibling that trains without it, epoch for epoch beside the network, so the curves are live either way.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from torch import Tensor
 
 from nameclf.features.encoded import Encoded
 from nameclf.networks.inference import infer
+from nameclf.threads import side_by_side
 from nameclf.training.examples import Examples, Rows, each_fold
 from nameclf.training.learner import Learner
 
@@ -31,13 +32,14 @@ class Validation:
     weights: Tensor
     started: Tensor | None  # the start's scores, if the curves should show what it adds
 
-    def keep_up_with(self, leader: Learner) -> None:
-        for judge in self.judges:
-            judge.learner.keep_up_with(leader)
+    def scores(self, leader: Learner) -> Tensor:
+        """Once the siblings have come as far as the leader."""
 
-    def scores(self) -> Tensor:
-        parts = [infer(each.learner.network.eval(), each.encoded) for each in self.judges]
-        return gathered([each.rows for each in self.judges], parts)
+        def answer(judge: Judge) -> Tensor:
+            judge.learner.keep_up_with(leader)
+            return infer(judge.learner.network.eval(), judge.encoded)
+
+        return gathered([judge.rows for judge in self.judges], side_by_side(answer, self.judges))
 
 
 def gathered(rows: Sequence[Rows], parts: Sequence[Tensor]) -> Tensor:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from nameclf.building import stamp
-from nameclf.building.assembling import assembled, train_network
+from nameclf.building.assembling import SETTINGS, assembled, train_network
 from nameclf.building.counting import count
 from nameclf.building.frequencies import frequencies
 from nameclf.building.listed import listed
@@ -17,10 +17,17 @@ from nameclf.building.people import plain_dictionary, usable
 from nameclf.building.spellings import feminine, romanised
 from nameclf.home import ASSETS, BUILT_IN
 from nameclf.text.words import SURNAME
+from nameclf.training.presets import Shape, resolve
 
 
 def test_the_shipped_model_was_made_from_todays_sources():
     assert json.loads(stamp.STAMP.read_bytes()) == stamp.sources(), "Run `make builtin`."
+
+
+def test_the_recipe_has_too_many_rows_to_start_from_an_earlier_model(builtin):
+    rows = (builtin.history_[0].steps_per_epoch - 1) * SETTINGS["batch_size"]
+    assert resolve("mlp", Shape(rows, 203, False, False), SETTINGS)[0].start == "scratch"
+    assert builtin.trained.start is None
 
 
 def test_another_name_in_a_list_changes_the_stamp(monkeypatch, tmp_path):
@@ -60,7 +67,9 @@ def test_an_immigrants_surname_is_not_counted_for_their_country():
     def learn(counted):
         known = frequencies(counted.counts, lists)
         others = pd.DataFrame({"form": ["street", "limited"], "weight": 1.0})
-        fitted = train_network(known.examples, others, settings={"epochs": 2, "width": 32})
+        fitted = train_network(
+            known.examples, others, settings={"epochs": 2, "width": 32, "start": "scratch"}
+        )
         return assembled(fitted, known, counted.lengths, counted.surname_first)
 
     names = [

@@ -368,3 +368,15 @@ def test_codes_that_fit_languages_and_countries_are_asked_about(visit):
         "Swedish",
         "Arabic",
     ]
+
+
+def test_only_the_owner_is_offered_the_sentence_model(visit, monkeypatch):
+    workspace = Workspace.owners()
+    workspace.remember(data=workspace.add_data(load_dataset("sentences")).id)
+    app = run(labelled(visit("train").toggle, "Start from a sentence model").set_value(True))
+    assert labelled(app.button, "Download the sentence model (91 MB)")
+    app = run(labelled(app.button, "Train").click())
+    assert workspace.runs() == []
+    limited = Workspace(workspace.root, session.access.VISITOR_LIMITS)
+    monkeypatch.setattr(session.access, "visitors", lambda secret: limited)
+    assert "only its owner" in visit("train").error[0].value

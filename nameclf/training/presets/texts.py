@@ -76,14 +76,17 @@ _SHORT_MLP: Lines = _MLP | _SHORT | {
     "loss":             "cross-entropy",
     "margin":           5,
     "token_dropout":    (0.5,    0.5,    0.4,    0.3),
-    "table_boost":      200,
-    "epochs":           6,
+    "learning_rate":    0.012,
+    "table_boost":      60,
+    "batch_size":       768,
+    "epochs":           5,
 }
 _SHORT_WITH_MANY_CLASSES: Lines = {
-    "width":            (256,    256,    128,    64),
-    "dropout":          (0.2,    0.2,    0.1,    0),
+    "width":            (192,    192,    128,    64),
+    "dropout":          (0.15,   0.15,   0.1,    0),
     "token_dropout":    (0.6,    0.6,    0.4,    0.3),
-    "epochs":           (8,      10,     10,     10),
+    "margin":           10,
+    "epochs":           7,
 }
 # Many classes are mostly topics, which rare words tell better than pairs of words do.
 _TOPICS: Lines = {
