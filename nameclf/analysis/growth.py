@@ -18,6 +18,7 @@ from nameclf.wording import listed
 
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 HELPS, LEVEL, UNCLEAR = "more rows would help", "has levelled off", "too few rows to tell"
+_BY_PROMISE = (HELPS, UNCLEAR, LEVEL)
 _MOST_SCORED = 10_000
 _WORTH_HAVING = 0.01  # of accuracy, for twice the rows
 _SURE = 1.645  # standard errors, for 95% on one side
@@ -54,7 +55,7 @@ class Growth:
                 (label, round(last["own_rows"].mean()), last["right"].mean(), gain, outlook)
             )
         table = pd.DataFrame(rows, columns=["label", "rows", "recall", "gain", "outlook"])
-        order = np.lexsort((-table["gain"], table["outlook"] != HELPS))
+        order = np.lexsort((table["recall"], table["outlook"].map(_BY_PROMISE.index)))
         return table.iloc[order].reset_index(drop=True)
 
     @property
@@ -69,8 +70,11 @@ class Growth:
             f"{answer}: each of the last two doublings changed accuracy by {100 * gain:+.1f} points "
             f"(±{196 * error:.1f}), and the next usually brings less."
         )
-        rising = self.classes.query("outlook == @HELPS")["label"].tolist()
-        return said + (f" Still clearly gaining: {listed(rising, 5)}." if rising else "")
+        classes = self.classes
+        if rising := classes.query("outlook == @HELPS")["label"].tolist():
+            return f"{said} Still clearly gaining: {listed(rising, 5)}."
+        weak = classes.query("outlook == @UNCLEAR and recall < recall.mean()")["label"].tolist()
+        return f"{said} The most room is in {listed(weak[:3])}." if weak else said
 
     def __str__(self) -> str:
         return self.verdict
@@ -147,4 +151,6 @@ def _places(data: Dataset) -> NDArray[np.float64]:
     smaller ones, and some of every class."""
     lots = np.random.default_rng(0).permutation(data.key_codes.max() + 1)[data.key_codes]
     places = pd.Series(lots).groupby(data.label_codes).rank(method="dense")
-    return ((places - 1) / places.groupby(data.label_codes).transform("max")).to_numpy()
+    rounding = np.random.default_rng(1).random(len(data.class_counts))[data.label_codes]
+    evenly = (places - 1 + rounding) / places.groupby(data.label_codes).transform("max")
+    return evenly.where(places > 1, 0).to_numpy()

@@ -58,11 +58,14 @@ def _answer(growth: Growth) -> None:
     st.info(literal(growth.verdict), icon=":material/trending_up:")
     left, right = st.columns([2, 3], gap="large")
     with left:
-        caption = "Each point has twice the rows of the one before. The bars are 95% intervals."
+        caption = (
+            "Each point has about twice the rows of the one before. The bars are 95% intervals."
+        )
         chart(growth_curve(growth.curve), "Accuracy against training rows", "growth", caption)
     with right:
         classes = growth.classes
         shown = classes.assign(gain=[f"{100 * gain:+.1f}" for gain in classes["gain"]])
+        shown = shown[["label", "outlook", "recall", "gain", "rows"]]
         titles = {"rows": "training rows", "gain": "points per doubling"}
         table(shown, "What more rows would do for each class", ["recall"], titles, most_visible=8)
         download_table("Download the table", lambda: classes, len(classes), "learning curve")
