@@ -30,18 +30,17 @@ class History:
     best_epoch: int | None = None  # counted from 1: the one whose weights are kept
     ending: Ending = "running"
     folds: int | None = None  # if its validation scores are those of its siblings in so many folds
+    earlier_epochs: float = 0  # that its first weights had had, if it continues another run
 
     @property
     def fraction(self) -> float:
         return len(self.step_loss) / self.planned_steps if self.ending == "running" else 1.0
 
-    def until(self, fraction: float) -> Self:
-        """As it stood that far through the steps that it took."""
-        steps = round(fraction * len(self.step_loss))
-        epochs = [epoch for epoch in self.epochs if epoch.step <= steps]
-        return replace(
-            self, step_loss=self.step_loss[:steps], epochs=epochs, best_epoch=None, ending="running"
-        )
+    @property
+    def epochs_kept(self) -> float:
+        """How much training the kept weights have had, in this run and those that it continues."""
+        steps = self.epochs[self.best_epoch - 1].step if self.best_epoch else 0
+        return self.earlier_epochs + steps / self.steps_per_epoch
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:

@@ -25,10 +25,14 @@ class Rnn(SequenceNetwork):
         )
         self.numbers_per_position += 16 * len(self.readers) * max(width, self.table.width)
 
-    def represent(self, batch: Encoded) -> Tensor:
+    def states(self, batch: Encoded) -> list[Tensor]:
+        """Per direction, (length, texts, width) in the order of reading."""
         positions = self.table.per_position(batch)  # (positions, embedding width)
-        readings = [
-            self.pool(reader(self.padded(positions, batch, backwards))[0], batch)
+        return [
+            reader(self.padded(positions, batch, backwards))[0]
             for reader, backwards in zip(self.readers, (False, True), strict=False)
         ]
+
+    def represent(self, batch: Encoded) -> Tensor:
+        readings = [self.pool(states, batch) for states in self.states(batch)]
         return torch.cat(readings, dim=1)  # (texts, directions * pooled width)

@@ -1,21 +1,23 @@
 """From labelled rows to a trained, calibrated model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from numbers import Integral
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from torch import Tensor
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import SettingError
 from nameclf.features.familiarity import Familiarity
-from nameclf.model.blend import Card, Model
+from nameclf.model.blend import Card, Member, Model
 from nameclf.model.history import History, Observer
 from nameclf.model.start import Encoder, Start
-from nameclf.settings import Settings, checked, shown
+from nameclf.settings import RULES, Settings, checked, shown
 from nameclf.text.prose import is_prose
 from nameclf.threads import side_by_side, torch_threads
 from nameclf.training import encoders
@@ -25,11 +27,12 @@ from nameclf.training.demand import Demand
 from nameclf.training.devices import needing_memory
 from nameclf.training.examples import Examples
 from nameclf.training.folds import OutOfFold
+from nameclf.training.glimpse import Onlooker
 from nameclf.training.inputs import Prepared, prepare
 from nameclf.training.member import WORTH_TWO_THREADS, Task, Trained, fit_member
 from nameclf.training.presets import RESHAPING, Shape, refuse_idle, resolve
 from nameclf.training.sizing import Sized, within
-from nameclf.training.starting import MOST_ROWS, fit_layer
+from nameclf.training.starting import MOST_ROWS, Layer, fit_layer
 from nameclf.training.validation import telling
 from nameclf.training.watch import Watch
 
@@ -47,6 +50,7 @@ class Fitted:
     # (1 + epochs, validation rows): their classes, then the first member's guesses after each epoch
     replay: NDArray[np.int16]
     out_of_fold: OutOfFold | None
+    val_probabilities: NDArray[np.float32]  # from the finished model or, in folds, its siblings
     seconds: float = 0
 
 
@@ -58,8 +62,11 @@ def fit(
     validation: tuple[Iterable[str], ArrayLike] | None = None,
     observer: Observer | None = None,
     budget: Budget | None = None,
+    *,
+    onlooker: Onlooker | None = None,
+    earlier: Model | None = None,
 ) -> Fitted:
-    """The one way to train, for the estimator, the workspace and the label check."""
+    """The one way to train. It goes on from `earlier`, which must have had the same rows and card."""
     started = perf_counter()
     if not isinstance(card.seed, Integral) or not 0 <= int(card.seed) < 2**32:
         raise SettingError(
@@ -70,18 +77,24 @@ def fit(
     shape = Shape.of(rows.train.texts, len(rows.classes), is_world)
     plans = resolve(card.model, shape, card.settings)
     chosen = {n: checked(n, value) for n, value in card.settings.items() if value is not None}
-    refuse_idle(chosen, plans)
+    if earlier:
+        own = {"vectors": chosen.get("vectors", "")}  # of which a model keeps only the name
+        own |= {"start": earlier.start.encoder.name if earlier.start else "scratch"}
+        plans = [replace(m.network.settings, evenness=earlier.evenness, **own) for m in earlier.members]
+    else:
+        refuse_idle(chosen, plans)
     card = Card(card.model, int(card.seed), chosen)
     rng = np.random.default_rng(card.seed)
     rows = _selected(rows, plans[0], chosen, rng)
     sized = Sized(plans, rows.train)
     if budget:
-        own = resolve(card.model, shape, {name: chosen.get(name) for name in RESHAPING})
+        usual = resolve(card.model, shape, {name: chosen.get(name) for name in RESHAPING})
         asked = texts.texts if isinstance(texts, Dataset) else []
         demand = Demand(rows.train, rows.val, shape.classes, asked)
-        sized = within(budget, plans, own, chosen, demand, rng)
+        sized = within(budget, plans, usual, RULES if earlier else chosen, demand, rng)
     encoder = encoders.named(plans[0].start, may_download=budget is None)
-    fitted = _fit_blend(card, sized, rows, encoder, observer)
+    watch = Watch(sized.plans, observer, onlooker)
+    fitted = _fit_blend(card, sized, rows, encoder, watch, earlier)
     return replace(fitted, seconds=perf_counter() - started)
 
 
@@ -97,18 +110,25 @@ def _selected(
 
 
 def _fit_blend(
-    card: Card, sized: Sized, rows: Prepared, encoder: Encoder | None, observer: Observer | None
+    card: Card, sized: Sized, rows: Prepared, encoder: Encoder | None, watch: Watch, earlier: Model | None
 ) -> Fitted:
     plans, train, classes = sized.plans, sized.train, len(rows.classes)
-    val, watch, layer = telling(train, rows.val), Watch(plans, observer), None
-    if encoder:
+    val = telling(train, rows.val)
+
+    @cache
+    def fitted_layer() -> Layer | None:
         sample = train.at_most(MOST_ROWS, np.random.default_rng(card.seed))
         with needing_memory("max_rows"):
-            layer = fit_layer(encoder, sample, val, classes, plans[0].balance, watch)
-    started = layer.val_scores if layer else None
-    trained = _fit_members(
-        Task(train, val, classes, watch, started if len(plans) == 1 else None), sized, card.seed
-    )
+            return fit_layer(encoder, sample, val, classes, plans[0].balance, watch) if encoder else None
+
+    def start_scores() -> Tensor | None:
+        return layer.val_scores if encoder and (layer := fitted_layer()) else None
+
+    if plans[0].start == "sentences":  # which is slow, and shows its progress
+        fitted_layer()
+    task = Task(train, val, classes, watch, start_scores if len(plans) == 1 else lambda: None)
+    trained = _fit_members(task, sized, card.seed, earlier)
+    layer, started = fitted_layer() if encoder else None, start_scores()
     notes = [*rows.notes, *sized.notes, *dict.fromkeys(n for each in trained for n in each.notes)]
     calibrated = plans[0].calibrate and len(val) > 0
     blend = Blend([each.best_scores for each in trained], started, val, calibrated)
@@ -131,16 +151,18 @@ def _fit_blend(
             notes=notes if len(val) else [*notes, _UNCALIBRATED],
             start=Start(layer.encoder, layer.weights, weights[-1], alone) if layer else None,
         )
-        out_of_fold = blend.out_of_fold(model.prior_shift(model.trained_evenness, model.evenness))
+        shift = model.prior_shift(model.trained_evenness, model.evenness)
+        folded = blend.out_of_fold(shift)
+        answers = folded.probabilities if folded else blend.probabilities(alone, weights, shift)
     replay = np.vstack([val.labels.astype(np.int16), trained[0].val_guesses])
-    return Fitted(model, val, replay, out_of_fold)
+    return Fitted(model, val, replay, folded, answers)
 
 
-def _fit_members(task: Task, sized: Sized, seed: int) -> list[Trained]:
+def _fit_members(task: Task, sized: Sized, seed: int, earlier: Model | None) -> list[Trained]:
     """Those that had begun, if the run is stopped."""
     plans, watch = sized.plans, task.watch
 
-    def fit_one(job: tuple[Settings, History, np.random.Generator]) -> Trained | None:
+    def fit_one(job: tuple[Settings, History, np.random.Generator, Member | None]) -> Trained | None:
         if watch.stopped:
             job[1].ending = "stopped"
             return None
@@ -150,7 +172,8 @@ def _fit_members(task: Task, sized: Sized, seed: int) -> list[Trained]:
             watch.stopped = True  # the other members' work would be wasted
             raise
 
-    jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), strict=True))
+    before: Sequence[Member | None] = earlier.members if earlier else [None] * len(plans)
+    jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), before, strict=True))
     large = plans[0].batch_size >= WORTH_TWO_THREADS
     threads = 2 if large or (is_prose(task.train.texts) and len(plans) == 1) else 1
     with watch.stop_on_interrupt(), torch_threads(threads):

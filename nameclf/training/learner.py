@@ -1,7 +1,7 @@
 """A network, its rows, and the steps by which it learns them."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -21,6 +21,7 @@ from nameclf.training.optimizer import Optimizer
 HOPELESS_LOSS = 1000  # blind guessing among a thousand classes scores 7
 FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _WARM_UP = 0.1
+_PACE_OF_MORE = 0.5
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,12 @@ class Split:
 
 
 class Learner:
-    def __init__(self, network: Network, train: Split) -> None:
+    def __init__(self, network: Network, train: Split, epochs: int = 0) -> None:
         self.network, self.train, self.steps = network, train, 0
+        self._top_pace = 1.0
         settings = network.settings
         self.steps_per_epoch = math.ceil(len(train.labels) / settings.batch_size)
-        self.planned_steps = settings.epochs * self.steps_per_epoch
+        self.planned_steps = (epochs or settings.epochs) * self.steps_per_epoch
         self._learn = _learning(network, train)
         self._batches = self._endless_batches()
 
@@ -66,9 +68,15 @@ class Learner:
         if (value := loss.item()) < HOPELESS_LOSS:
             done = (self.steps + 0.5) / self.planned_steps
             pace = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            self._learn(batch, loss, pace if settings.schedule == "decay" else 1)
+            self._learn(batch, loss, self._top_pace * pace if settings.schedule == "decay" else 1)
         self.steps += 1
         return value
+
+    def go_on_from(self, weights: Mapping[str, Tensor]) -> None:
+        """A full learning rate would undo what a run that slowed to a halt had settled."""
+        if not isinstance(self.network, Bayes):  # which would count its rows twice
+            self.network.load_state_dict(weights)
+            self._top_pace = _PACE_OF_MORE
 
     def keep_up_with(self, leader: Learner) -> None:
         while self.steps * leader.planned_steps < leader.steps * self.planned_steps:

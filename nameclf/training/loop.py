@@ -11,27 +11,18 @@ from torch import Tensor
 from nameclf.errors import TrainingError
 from nameclf.model.history import Ending, Epoch, History
 from nameclf.networks import Network
-from nameclf.networks.inference import infer
-from nameclf.training.calibration import blend_weights, blended, weights_with_start
-from nameclf.training.examples import sample
-from nameclf.training.learner import HOPELESS_LOSS, Learner, Split
-from nameclf.training.losses import cross_entropy
-from nameclf.training.validation import Validation
-
-_TRAINING_ROWS_SCORED = 1000
+from nameclf.training.glimpse import Glimpse
+from nameclf.training.learner import HOPELESS_LOSS, Learner
 
 
 def run_loop(
-    learner: Learner, val: Validation | None, history: History, should_stop: Callable[[], bool]
+    learner: Learner, glimpse: Glimpse, history: History, should_stop: Callable[[], bool]
 ) -> tuple[Tensor, NDArray[np.int16]]:
     """Train, write `history`, and leave the network with the weights of the epoch to keep.
 
     Returns that epoch's validation scores, and every epoch's validation guesses.
     """
-    network, train = learner.network, learner.train
-    settings = network.settings
-    # Dropout handicaps the steps' own losses, so each epoch is scored on a sample without it.
-    probe = train.take(sample(len(train.labels), _TRAINING_ROWS_SCORED, network.rng))
+    network, settings = learner.network, learner.network.settings
     history.weights = sum(weight.numel() for weight in network.parameters())
     history.steps_per_epoch, history.planned_steps = learner.steps_per_epoch, learner.planned_steps
     best, guesses = _Best(network), []
@@ -49,7 +40,7 @@ def run_loop(
         if ending == "diverged":
             break
 
-        epoch, scores = _score_epoch(learner, probe, val)
+        epoch, scores = glimpse.scored().epoch, glimpse.scored().scores
         if not epoch.train_loss + (epoch.val_loss or 0) < HOPELESS_LOSS:
             ending = "diverged"
             break
@@ -67,29 +58,6 @@ def run_loop(
     best.restore(history)
     network.eval()
     return best.scores, np.stack(guesses)
-
-
-def _score_epoch(learner: Learner, probe: Split, val: Validation | None) -> tuple[Epoch, Tensor]:
-    """As the network would stand if it ended here, calibration included; and its validation scores."""
-    network, step = learner.network.eval(), learner.steps
-    trained = infer(network, probe.encoded)
-    if val is None:
-        return Epoch(step, *_measure(trained, probe)), torch.empty(0, network.classes)
-    scores, scale = val.scores(learner), 1.0
-    calibrates = network.settings.calibrate and _measure(scores, val)[0] < HOPELESS_LOSS
-    if calibrates:
-        (scale,) = blend_weights([scores], val.labels, val.weights)
-    epoch = Epoch(step, *_measure(scale * trained, probe), *_measure(scale * scores, val))
-    if val.started is not None and calibrates:
-        weights = weights_with_start([scores], [scale], val.started, val.labels, val.weights)
-        epoch.started_accuracy = _measure(blended([scores, val.started], weights), val)[1]
-    return epoch, scores
-
-
-def _measure(scores: Tensor, rows: Split | Validation) -> tuple[float, float]:
-    """Cross-entropy and accuracy, whatever the run lowers, so that all runs can be compared."""
-    loss = cross_entropy(scores, rows.labels) @ (rows.weights / rows.weights.sum())
-    return float(loss), float((scores.argmax(1) == rows.labels).double().mean())
 
 
 class _Best:

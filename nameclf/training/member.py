@@ -1,6 +1,9 @@
 """Train one member of a model: build its vocabulary and its network, and run the loop."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +22,7 @@ from nameclf.networks import Blueprint, build
 from nameclf.settings import Settings
 from nameclf.training.devices import choose_device, needing_memory
 from nameclf.training.examples import Examples, each_fold
+from nameclf.training.glimpse import Glimpse
 from nameclf.training.learner import Learner, Split
 from nameclf.training.loop import run_loop
 from nameclf.training.presets import acting
@@ -36,7 +40,7 @@ class Task:
     val: Examples
     classes: int
     watch: Watch
-    started: Tensor | None  # the start's scores on the validation rows, for the curves
+    started: Callable[[], Tensor | None]  # the start's scores on the validation rows, for the curves
 
 
 @dataclass(frozen=True)
@@ -48,13 +52,17 @@ class Trained:
 
 
 def fit_member(
-    task: Task, settings: Settings, history: History, rng: np.random.Generator
+    task: Task, settings: Settings, history: History, rng: np.random.Generator, earlier: Member | None
 ) -> Trained:
+    """With `earlier`, which trained on the same rows, it goes on from that member's weights."""
     train, val, classes = task.train, task.val, task.classes
     # This takes the most memory, so members take turns.
     with task.watch.turn, needing_memory("max_rows, ngram_max or max_length"):
         _release_freed_memory(settings)
-        featurizer, encoded = Featurizer.learn(settings, train.texts)
+        if earlier:
+            featurizer, encoded = earlier.featurizer, earlier.featurizer.encode(train.texts)
+        else:
+            featurizer, encoded = Featurizer.learn(settings, train.texts)
         _release_freed_memory(settings)
     if encoded.ids.max(initial=0) <= UNKNOWN:
         raise SettingError(
@@ -76,10 +84,15 @@ def fit_member(
 
     with needing_memory("batch_size or width"):
         kept, judges = learner(train, featurizer, encoded, rng), []
+        if earlier:
+            kept.go_on_from(earlier.network.state_dict())
+            history.earlier_epochs = earlier.history.epochs_kept
         for outside, inside in each_fold(train, val):
             rest = train.take(outside)
             own, read = Featurizer.learn(settings, rest.texts)
             sibling = learner(rest, own, read, rng.spawn(1)[0])
+            if earlier:
+                sibling = _caught_up(sibling, history.earlier_epochs)
             judges.append(Judge(sibling, inside, own.encode(val.take(inside).texts)))
         history.folds, validation = len(judges) or None, None
         if len(val):
@@ -89,7 +102,10 @@ def fit_member(
                 torch.from_numpy(val.balanced(settings.balance, train, classes)),
                 task.started,
             )
-        best_scores, guesses = run_loop(kept, validation, history, task.watch.step)
+        glimpse = Glimpse(featurizer, kept, val, validation)
+        task.watch.begin(history, glimpse)
+        best_scores, guesses = run_loop(kept, glimpse, history, partial(task.watch.step, history))
+        glimpse.close()
     notes += [vectors.coverage(encoded)] if vectors else []
     if history.ending == "diverged":
         notes.append(
@@ -97,6 +113,19 @@ def fit_member(
             f"{history.best_epoch} was kept. A lower learning rate should do better."
         )
     return Trained(Member(featurizer, kept.network.cpu(), history), best_scores, guesses, notes)
+
+
+def _caught_up(sibling: Learner, epochs: float) -> Learner:
+    """Siblings are not kept, and the earlier model has seen every fold. So each learns as much anew."""
+    network, settings = sibling.network, sibling.network.settings
+    if settings.network == "bayes":
+        return sibling
+    before = Learner(network, sibling.train, max(settings.epochs, math.ceil(epochs)))
+    while before.steps < epochs * before.steps_per_epoch:
+        before.step()
+    learned = {name: weight.clone() for name, weight in network.state_dict().items()}
+    sibling.go_on_from(learned)
+    return sibling
 
 
 def _release_freed_memory(settings: Settings) -> None:

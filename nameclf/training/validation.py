@@ -4,7 +4,7 @@ Held-out rows are answered by the network itself. In cross-validation each fold 
 sibling that trains without it, epoch for epoch beside the network, so the curves are live either way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +30,7 @@ class Validation:
     judges: Sequence[Judge]
     labels: Tensor
     weights: Tensor
-    started: Tensor | None  # the start's scores, if the curves should show what it adds
+    started: Callable[[], Tensor | None]  # the start's scores, if the curves should show what it adds
 
     def scores(self, leader: Learner) -> Tensor:
         """Once the siblings have come as far as the leader."""

@@ -31,6 +31,7 @@ class Room:
     """The server opens it when others can reach the app. Visitors then have limits, and expire."""
 
     is_open: bool = False
+    is_presenting: bool = False  # not stored, so that a later launch shares nothing unasked
     links: Callable[[], dict[str, str]] = dict  # by which to join, each with its network adapter
 
 
@@ -71,6 +72,16 @@ def visitors(secret: str) -> Workspace:
         elif not shared:
             (root / _LAST_VISIT).unlink(missing_ok=True)
     return Workspace(root, VISITOR_LIMITS if shared else None)
+
+
+def visitors_since(when: float) -> list[Workspace]:
+    """Those of the room, the latest first."""
+    visits = {}
+    for visit in folder("visitors").glob(f"*/{_LAST_VISIT}"):
+        with suppress(OSError):
+            visits[visit.parent] = visit.stat().st_mtime
+    lately = sorted((root for root in visits if visits[root] >= when), key=lambda r: -visits[r])
+    return [Workspace(root, VISITOR_LIMITS) for root in lately]
 
 
 def expires(workspace: Workspace) -> bool:

@@ -1,12 +1,10 @@
 """Carry a run out: train, score and store. The app's workers and the command line both call this."""
 
-import io
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-
-import numpy as np
+from dataclasses import replace
 
 from nameclf.analysis.added import added_by
 from nameclf.analysis.comparison import rows_identity
@@ -22,10 +20,11 @@ from nameclf.model.history import Progress
 from nameclf.training import encoders
 from nameclf.training.budget import Budget
 from nameclf.training.devices import needing_memory
-from nameclf.training.fit import Fitted, fit
+from nameclf.training.fit import fit
 from nameclf.training.folds import OutOfFold
 from nameclf.workspace import starts
-from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, REPLAY, SUSPECTS, Result, Run, Status
+from nameclf.workspace.filming import Filming
+from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, SUSPECTS, Result, Run, Status
 
 _VISITORS_MEMORY = 2048  # megabytes
 _REPORT_EVERY = 0.25  # seconds
@@ -48,9 +47,20 @@ def execute(
         if run.is_check:
             _check(run, card, data, reporter)
         else:
-            fitted = fit(card, data, observer=reporter, budget=budget)
+            earlier = _earlier(run) if request.continues else None
+            filming = reporter.filming = Filming(run, sorted(data.split("train").class_counts), reporter.waiting)
+            fitted = fit(card, data, observer=reporter, budget=budget, onlooker=filming, earlier=earlier)
             keep(fitted.model)
-            _store_fitted(run, fitted, data, reporter.notes)
+            filming.finish(fitted)
+            seconds = fitted.seconds - filming.paused - filming.slowed
+            store(run, fitted.model, data, seconds, reporter.notes, fitted.out_of_fold)
+
+
+def _earlier(run: Run) -> Model:
+    parent = Run(run.folder.with_name(run.parent or ""))
+    if parent.state != "done":
+        raise TrainingError("The run that it was to continue has been deleted.")
+    return parent.model().with_evenness(run.request.settings.get("evenness", parent.model().evenness))
 
 
 def _budget(run: Run) -> Budget | None:
@@ -78,38 +88,40 @@ class _Reporter:
 
     def __init__(self, run: Run, watch: Watch) -> None:
         self.run, self.watch = run, watch
+        self.filming: Filming | None = None
         self.notes: list[str] = []
         self._started, self._next_report = time.monotonic(), 0.0
         self._began: dict[str, tuple[float, float]] = {}  # by stage: the time, and the fraction
-        run.report(Status())
+        self._status = Status()
+        run.report(self._status)
 
     def __call__(self, progress: Progress) -> bool:
-        seconds, fraction = time.monotonic() - self._started, progress.fraction
-        if seconds < self._next_report:
+        if time.monotonic() < self._next_report:
             return False
-        limits = self.run.request.limits
+        paused, steps = (self.filming.paused, self.filming.steps) if self.filming else (0, 0)
+        seconds, fraction = time.monotonic() - self._started - paused, progress.fraction
         # Timed from the first step, since building the vocabulary does not recur.
         since, begun_at = self._began.setdefault(progress.stage, (seconds, fraction))
-        left = (
-            (seconds - since) / (fraction - begun_at) * (1 - fraction)
-            if fraction > begun_at
-            else None
+        left = (seconds - since) / (fraction - begun_at) * (1 - fraction) if fraction > begun_at else None
+        histories = [replace(history, step_loss=[]) for history in progress.histories]
+        self._status = Status(
+            fraction=fraction, seconds=seconds, left=left, stage=progress.stage, steps=steps, histories=histories
         )
-        self.run.report(
-            Status(
-                fraction=fraction,
-                seconds=seconds,
-                left=left,
-                stage=progress.stage,
-                histories=progress.histories,
-            )
-        )
+        self.run.report(self._status)
         self.watch(fraction, progress.stage)
-        # A long history takes longer to write, so it is written less often.
-        self._next_report = seconds + max(
-            _REPORT_EVERY, 30 * (time.monotonic() - self._started - seconds)
-        )
-        if limits and seconds > limits.seconds:
+        self._next_report = time.monotonic() + _REPORT_EVERY
+        return self._should_stop()
+
+    def waiting(self, steps: int, is_paused: bool) -> bool:
+        if (steps, is_paused) != (self._status.steps, self._status.is_paused):
+            self._status, self._next_report = self._status.but(steps=steps, is_paused=is_paused), 0
+            self.run.report(self._status)
+        return self._should_stop()
+
+    def _should_stop(self) -> bool:
+        """A visitor's time runs on in a pause, since it holds a worker."""
+        limits = self.run.request.limits
+        if limits and time.monotonic() - self._started > limits.seconds:
             self.notes[:] = [f"It was stopped at the limit of {limits.seconds:,} seconds."]
         return bool(self.notes) or self.run.should_stop
 
@@ -125,13 +137,6 @@ def _check(run: Run, card: Card, data: Dataset, reporter: _Reporter) -> None:
         name, table = SUSPECTS, likely_label_errors(data, report, _budget(run))
     write_atomically(run.folder / name, table.to_parquet(index=True))
     run.finish(Result(error=None))
-
-
-def _store_fitted(run: Run, fitted: Fitted, data: Dataset, notes: Sequence[str] = ()) -> None:
-    replay = io.BytesIO()
-    np.save(replay, fitted.replay)
-    write_atomically(run.folder / REPLAY, replay.getvalue())
-    store(run, fitted.model, data, fitted.seconds, notes, fitted.out_of_fold)
 
 
 def store(

@@ -128,8 +128,9 @@ class Queue:
         settings: Mapping[str, Any],
         parent: str | None = None,
         is_check: bool = False,
+        **more: Any,
     ) -> Run:
-        """Asked twice for the same run, it gives the first again."""
+        """Asked twice for the same run, it gives the first again. `more` are fields of its request."""
         with workspace.lock():
             data = workspace.own(data)
             asked = (data.id, model, seed, settings, parent)
@@ -142,7 +143,7 @@ class Queue:
                         return run
             self._check_room(workspace)
             name = ("The learning curve" if parent else "The label check") if is_check else ""
-            run, claim = workspace.add_run(data, model, seed, settings, name, parent, is_check)
+            run, claim = workspace.add_run(data, model, seed, settings, name, parent, is_check, **more)
             with self._lock:
                 self._waiting.append(_Job(workspace, run, claim))
                 self._dispatch()

@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from nameclf.analysis.comparison import Comparison, compare
 from nameclf.analysis.confusion import Confusion, confusion
 from nameclf.analysis.growth import Growth
+from nameclf.analysis.inside import Favourites, shown_member
 from nameclf.analysis.kinds import error_kinds
 from nameclf.analysis.landscape import landscape
 from nameclf.analysis.predictions import Predictions
@@ -31,9 +31,10 @@ from nameclf.workspace import starts
 from nameclf.workspace.builtin import people_model
 from nameclf.workspace.cache import cached
 from nameclf.workspace.datasets import StoredData
-from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, REPLAY, SUSPECTS, Run
+from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, SUSPECTS, Run
 
 _ONE_MAP_AT_A_TIME = threading.Lock()
+_FAVOURED = 10_000  # training rows, among which each unit's favourites are sought
 SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test", "folds": "cross-validated"}
 
 
@@ -136,7 +137,14 @@ def answers_by_surname(run: Run) -> bool:
         return False
     if run.data is None:  # a model file keeps only its names' fingerprints
         return bool(people_model().counts_as_surnames(model.familiarity.names).mean() > 0.4)
-    texts = run.data.load().texts
+    return holds_surnames(run.data)
+
+
+@cached
+def holds_surnames(stored: StoredData) -> bool:
+    if stored.shape.is_prose:
+        return False
+    texts = stored.load().texts
     return bool(people_model().are_surnames(texts[:: 1 + len(texts) // 1000]).mean() > 0.75)
 
 
@@ -178,14 +186,12 @@ def growth(check: Run) -> Growth:
 
 
 @cached
-def replay(run: Run) -> list[Confusion]:
-    """The validation matrix after each epoch."""
-    try:
-        truth, *guesses = np.load(run.folder / REPLAY, allow_pickle=False)
-    except (OSError, ValueError, EOFError) as error:
-        raise StorageError("This run has no record of its epochs to replay.") from error
-    labels = run.model().labels
-    return [Confusion.of(labels, truth, guess) for guess in guesses]
+def favourites(run: Run) -> Favourites | None:
+    if run.data is None:
+        return None
+    texts = list(dict.fromkeys(run.data.load().split("train").texts))
+    most = _FAVOURED // (10 if run.model().is_prose else 1)
+    return Favourites(shown_member(run.model()), texts[:: 1 + len(texts) // most])
 
 
 @cached

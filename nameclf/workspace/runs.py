@@ -27,12 +27,15 @@ if TYPE_CHECKING:
 
 RECORD = "run.json"
 MODEL = "model.nameclf"
-REPLAY = "replay.npy"
+FRAMES = "frames.jsonl"
+REPLAY = "replay.npy"  # all that a run without frames has of its epochs
 OUT_OF_FOLD = "folds.npy"
 SUSPECTS, GROWTH = "suspects.parquet", "growth.parquet"
 _RESULT, _PROGRESS, _STOP, _CLAIM, _SPARE = "result.json", "progress.json", "stop", "claim", "spare"
+_CONTROL = "control.json"
 INTERRUPTED = "It was interrupted: nameclf was closed or killed before the run ended."
 
+Pace = Literal["full", "slow", "steps"]
 State = Literal["queued", "running", "done", "failed"]
 
 
@@ -60,6 +63,8 @@ class Request(Record, frozen=True):
     limits: Limits | None = None
     parent: str | None = (
         None  # the id of the run that it retrained, or whose learning curve it draws
+    continues: bool = False  # from its parent's weights
+    pace: Pace = "full"  # at first
     )
 
 
@@ -82,7 +87,16 @@ class Status(Record, frozen=True):
     seconds: float = 0
     left: float | None = None  # seconds
     stage: str = ""
+    steps: int = 0
+    is_paused: bool = False
     histories: list[History] = Field(default_factory=list)
+
+
+class Control(Record, frozen=True):
+    """What its viewer asks of a run that is under way. Asked twice, it is the same."""
+
+    until: int | None = None  # it waits once it has taken so many steps
+    is_slow: bool = False
 
 
 @dataclass(frozen=True)
@@ -196,14 +210,28 @@ class Run:
         return Status()
 
     def report(self, status: Status) -> None:
+        self._jot(_PROGRESS, status)
+
+    def control(self) -> Control:
+        with suppress(StorageError):
+            if control := Control.read(self.folder / _CONTROL):
+                return control
+        pace = self.request.pace
+        return Control(until=0 if pace == "steps" else None, is_slow=pace == "slow")
+
+    def steer(self, **changes: Any) -> None:
+        if not self.again().is_over:
+            self._jot(_CONTROL, self.control().but(**changes))
+
+    def _jot(self, name: str, record: Record) -> None:
         """Not flushed to the disk: it is worthless after a crash, and stale in a moment."""
-        draft = self.folder / f"{_PROGRESS}.part"
+        draft = self.folder / f"{name}.part"
         with suppress(OSError):
-            draft.write_text(status.model_dump_json(), "utf-8")
-            draft.replace(self.folder / _PROGRESS)
+            draft.write_text(record.model_dump_json(), "utf-8")
+            draft.replace(self.folder / name)
 
     def finish(self, result: Result) -> None:
-        litter = [_SPARE, *([MODEL, REPLAY, OUT_OF_FOLD] if result.error else [])]
+        litter = [_SPARE, _CONTROL, *([MODEL, FRAMES, REPLAY, OUT_OF_FOLD] if result.error else [])]
         for path in (*(self.folder / name for name in litter), *self.folder.glob("*.part")):
             path.unlink(missing_ok=True)
         result.write(self.folder / _RESULT)

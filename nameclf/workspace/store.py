@@ -38,6 +38,7 @@ class State(Record, frozen=True):
     runs: int | None = None
     versions: dict[str, str] = Field(default_factory=dict)  # each data set's current one
     evenness: dict[str, float] = Field(default_factory=dict)  # by run, where it was changed
+    approved: dict[str, bool] = Field(default_factory=dict)  # the presenter's verdicts, by offer
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ class Workspace:
         name: str = "",
         parent: str | None = None,
         is_check: bool = False,
+        **more: Any,
     ) -> tuple[Run, FileLock]:
         with self.lock():
             if stored and not stored.exists:
@@ -124,9 +126,9 @@ class Workspace:
                 settings=dict(settings),
                 data=self.own(stored).id if stored else None,
                 created=time.time(),
-                published=False,
                 limits=self.limits,
                 parent=parent,
+                **{"published": False} | more,
             )
             if number:
                 self.remember(runs=number)
@@ -149,10 +151,9 @@ class Workspace:
         seconds = origin.result.seconds if origin else None
         run, claim = self.add_run(data, model.card.model, model.card.seed, chosen, name)
         try:
-            if origin and (origin.folder / runs.REPLAY).exists():
-                write_atomically(
-                    run.folder / runs.REPLAY, (origin.folder / runs.REPLAY).read_bytes()
-                )
+            for record in (runs.FRAMES, runs.REPLAY):
+                if origin and (origin.folder / record).exists():
+                    write_atomically(run.folder / record, (origin.folder / record).read_bytes())
             folded = None
             if origin and (path := origin.folder / runs.OUT_OF_FOLD).exists():
                 shift = model.prior_shift(Run(origin.folder).model().evenness, model.evenness)
