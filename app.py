@@ -6,7 +6,7 @@ from starlette.middleware import Middleware
 from nameclf.home import ASSETS, page_file
 from nameclf.server.doorway import Doorway
 from nameclf.server.lifespan import lifespan
-from nameclf.server.polling import POLLING
+from nameclf.server.polling import ROUTES
 from nameclf.ui.shell import run_page
 
 PAGES = {
@@ -29,4 +29,4 @@ def main() -> None:
     run_page(st.navigation(pages, position="top"))
 
 
-app = st.App(main, routes=[POLLING], middleware=[Middleware(Doorway)], lifespan=lifespan)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Doorway)], lifespan=lifespan)

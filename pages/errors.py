@@ -8,7 +8,6 @@ from nameclf.ui.errors.cells import cells
 from nameclf.ui.errors.kinds import kinds_of_error
 from nameclf.ui.errors.label_check import label_check
 from nameclf.ui.errors.landscape import landscape
-from nameclf.ui.errors.replay import replay
 from nameclf.ui.errors.retraining import edits_and_retraining
 from nameclf.ui.errors.row_dialog import show_open_row
 from nameclf.ui.errors.row_list import choose_rows
@@ -17,7 +16,7 @@ from nameclf.workspace import results, versions
 
 session = sessions.current()
 run = session.run
-heading("Where is it wrong, and why?")
+top = heading("Where is it wrong, and why?")
 if not run.data:
     st.info(md(t"{run.name} came as a file, without its data, so this shows the built-in model."))
     run = session.builtin
@@ -25,7 +24,7 @@ if not run.data:
 now = versions.current(session.workspace, results.data_of(run))
 session.subjects |= {now, *run.subjects()}
 edits_and_retraining(session, run, now)
-view = choose_rows(session, run)
+view = choose_rows(session, run, top)
 
 lazy_tabs(
     {
@@ -33,7 +32,6 @@ lazy_tabs(
         "Kinds of error": lambda: kinds_of_error(view),
         "Weak slices": lambda: weak_groups(view),
         "Map": lambda: landscape(view),
-        "Replay": lambda: replay(run),
         "Label check": lambda: label_check(session, run, now),
         "Merge classes": lambda: edit_classes(session, now),
     },

@@ -4,7 +4,6 @@ from nameclf.ui import session as sessions
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.matrix import matrix
 from nameclf.ui.components.notices import problems
-from nameclf.ui.components.training import curves
 from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
 from nameclf.ui.evaluate import scores
 from nameclf.ui.evaluate.another_file import another_file
@@ -18,14 +17,14 @@ from nameclf.workspace import results
 session = sessions.current()
 run = session.run
 views = {
-    "Curves": lambda: curves(run.model().histories, "evaluate"),
     "Tokens": lambda: tokens(run),
     "Another file": lambda: another_file(session, run),
     "Model file": lambda: model_file(session, run),
 }
 
 if run.data:
-    heading("How good is it?", md(t"{run.name}, trained on {run.data.title}."))
+    with heading("How good is it?", md(t"{run.name}, trained on {run.data.title}.")):
+        evenness_slider(session, run)
     split = results.splits(run)[0]
     with st.container(), problems(), st.spinner("Scoring…"):
         scores.headline(
@@ -36,9 +35,8 @@ if run.data:
         )
         for remark in results.remarks(run, split):
             st.warning(remark, icon=":material/warning:")
-    evenness_slider(session, run)
     views = {
-        "Confusion matrix": lambda: matrix(run, results.predictions(run, split), "matrix"),
+        "Confusion matrix": lambda: matrix(run, results.predictions(run, split), "matrix", split),
         "Classes": lambda: scores.classes(results.predictions(run, split)),
         "Confidence": lambda: confidence(results.predictions(run, split)),
         "More rows?": lambda: more_rows(session, run),

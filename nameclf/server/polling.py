@@ -1,19 +1,37 @@
-"""The route at which an open page asks whether its pulse is due.
+"""The routes that an open page asks for news, and the one that serves it Plotly.
 
-It reads no cookie and changes nothing. A ticket gets one yes or no, about the page that holds it.
+They read no cookie and change nothing. A ticket gets news only of the page that holds it.
 """
 
+from importlib.resources import files
+
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import FileResponse, JSONResponse
 from starlette.routing import Route
 
 from nameclf.ui import pulse
+from nameclf.ui.train import showing
+
+_FRESH = {"cache-control": "no-store"}
 
 
-def _answer(request: Request) -> JSONResponse:
-    is_due = pulse.is_due(request.query_params.get("ticket", ""))
-    return JSONResponse(is_due, headers={"cache-control": "no-store"})
+def _is_due(request: Request) -> JSONResponse:
+    return JSONResponse(pulse.is_due(request.query_params.get("ticket", "")), headers=_FRESH)
+
+
+def _frames(request: Request) -> JSONResponse:
+    ticket, start = (request.query_params.get(name, "") for name in ("ticket", "start"))
+    news = showing.news(ticket, int(start[:6])) if start.isascii() and start.isdigit() else None
+    return JSONResponse(news, headers=_FRESH)
+
+
+def _plotly(_: Request) -> FileResponse:
+    script = str(files("plotly") / "package_data" / "plotly.min.js")
+    return FileResponse(script, headers={"cache-control": "max-age=86400"})
 
 
 # Streamlit does not put an app's own routes under server.baseUrlPath.
-POLLING = Route(f"/{{base:path}}{pulse.ROUTE}", _answer)
+ROUTES = [
+    Route(f"/{{base:path}}{name}", answer)
+    for name, answer in {pulse.ROUTE: _is_due, showing.ROUTE: _frames, "own-plotly.js": _plotly}.items()
+]

@@ -10,7 +10,7 @@ import streamlit as st
 
 from nameclf.data.dataset import Dataset
 from nameclf.errors import StorageError
-from nameclf.workspace import access, datasets, runs, versions
+from nameclf.workspace import access, datasets, offers, runs, versions
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.drafts import Draft
 from nameclf.workspace.runs import Run
@@ -81,6 +81,22 @@ class Session:
     def pending(self) -> Run | None:
         return next((run for run in self.own_runs if run.id == self.choices.pending), None)
 
+    @property
+    def followed(self) -> Run | None:
+        """For a visitor while someone presents: the newest published run, even if it is still training."""
+        if self.is_owner or not access.ROOM.is_presenting:
+            return None
+        shared = (run for run in Workspace.owners().runs() if self.may_use(run))
+        return next((run for run in shared if run.state != "failed"), None)
+
+    def whose(self, run: Run) -> str:
+        """Its name, and where others' models are about, whose it is."""
+        if run.id == self.shipped.id:
+            return "the built-in model"
+        if not self.workspace.holds(run):
+            return f"the presenter's {run.name}"
+        return f"your own {run.name}" if access.ROOM.is_open and not self.is_owner else run.name
+
     def draft(self, place: str) -> Draft:
         draft = Draft(self.workspace, place)
         self.subjects.add(draft.files)
@@ -133,7 +149,12 @@ class Session:
                 ]
         if not self.is_owner:
             found += [(run.id, run.name) for run in Workspace.owners().published()]
-        return found
+        if access.ROOM.is_presenting and self.is_owner:
+            found += [offer.id for offer in offers.sent()] + [self.workspace.state().approved]
+        elif access.ROOM.is_presenting:
+            offer = offers.own(self.workspace)
+            found += [self.followed, offer and Workspace.owners().state().approved.get(offer.id)]
+        return [*found, access.ROOM.is_presenting]
 
     def _as_used(self, run: Run) -> Run:
         evenness = self.state.evenness.get(run.id)
@@ -147,10 +168,16 @@ def begin(builtin: Run) -> Session:
         secret = st.session_state.setdefault("secret", secrets.token_hex(24))
     workspace = Workspace.owners() if is_owner else access.visitors(secret)
     state = workspace.state()
+    linked = None if "choices" in st.session_state else st.query_params.get("model")
     choices = st.session_state.setdefault("choices", Choices(state.data, state.run, state.pending))
     session = Session(workspace, cookies, is_owner, builtin, choices, state)
     if (run := session.pending) and run.state == "done" and run.result.has_learned:
         session.choose(run=run.id, pending="")
+    if linked in session.runs:
+        choices.run = linked
+    elif linked:
+        notice = f"That link's model is not shared with you, so {session.whose(session.run)} answers."
+        st.session_state.setdefault("notices", []).append(notice)
     # This tab stays with what it shows, whatever comes or comes back in another.
     choices.data = session.data.family
     if choices.run or session.run != session.builtin:

@@ -1,11 +1,9 @@
 """What every page shares: the wait for the built-in model, and the bar above the page."""
 
-from typing import Any
-
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from nameclf.home import ASSETS, page_file
+from nameclf.home import page_file
 from nameclf.ui import pulse
 from nameclf.ui import session as sessions
 from nameclf.ui.components.actions import fragment
@@ -14,12 +12,15 @@ from nameclf.ui.components.keeping import picker, save_changes
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.notices import problems, show_notices
 from nameclf.ui.errors.row_dialog import close_row
+from nameclf.ui.present import present
 from nameclf.ui.session import Session
 from nameclf.ui.startup import warming_up
 from nameclf.ui.workspace_menu import workspace_menu
+from nameclf.workspace import access
 from nameclf.workspace.runs import Run
 
-_SCRIPTS = (ASSETS / "steady.js", *(BROWSER / f"{name}.js" for name in ("focus", "clicks", "back")))
+_SCRIPTS = [BROWSER / f"{name}.js" for name in ("focus", "clicks", "back")]
+_OBEYING_DATA = ("Data", "Train", "Compare")  # the model is obeyed by all pages but Data
 
 
 def run_page(page: StreamlitPage) -> None:
@@ -72,37 +73,44 @@ def _say_what_went(before: Session, now: Session) -> None:
 
 
 def _bar(session: Session, page: str) -> None:
-    style: dict[str, Any] = {"label_visibility": "collapsed"}
-    picker(
-        "Current data set",
-        {family: f"Data: {stored.title}" for family, stored in session.data_sets.items()},
-        session.data.family,
-        "current_data",
-        lambda family: session.choose(data=family),
-        **style | {"icon": ":material/database:", "width": 400},
-    )
-    published = {key for key, run in session.runs.items() if not session.workspace.holds(run)} - {
-        session.builtin.id
-    }
-    picker(
-        "Current model",
-        {
-            key: f"Model: {run.name}{' (published)' * (key in published)}"
+    if page in _OBEYING_DATA:
+        titles = {family: f"Data: {stored.title}" for family, stored in session.data_sets.items()}
+        _selector("Current data set", titles, session.data.family, "data", "database", 340)
+    if page != "Data":
+        others = {key for key, run in session.runs.items() if not session.workspace.holds(run)}
+        others.remove(session.builtin.id)
+        titles = {
+            key: f"Model: {run.name}" + " (the presenter's)" * (key in others)
             for key, run in session.runs.items()
-        },
-        session.run.id,
-        "current_run",
-        lambda key: session.choose(run=key),
-        **style | {"icon": ":material/network_node:", "width": 250},
-    )
+        }
+        _selector("Current model", titles, session.run.id, "run", "network_node", 290)
     if page not in ("Train", "Compare") and session.pending and not session.pending.is_over:
         fragment(_still_training, every=1)(session.pending)
+    if page != "Train" and access.ROOM.is_presenting and not session.is_owner:
+        st.page_link(page_file("train"), label="Follow the presenter", icon=":material/co_present:")
     st.space("stretch")
+    if session.is_owner:
+        present(session)
     workspace_menu(session)
+
+
+def _selector(label: str, titles: dict[str, str], chosen: str, choice: str, icon: str, width: int) -> None:
+    session = sessions.current()
+    picker(
+        label,
+        titles,
+        chosen,
+        f"current_{choice}",
+        lambda key: session.choose(**{choice: key}),
+        label_visibility="collapsed",
+        icon=f":material/{icon}:",
+        width=width,
+    )
 
 
 def _still_training(run: Run) -> None:
     if run.again().is_over:
         st.rerun()
-    label = f"Training, {run.status().fraction:.0%}"
+    status = run.status()
+    label = f"{'Paused' if status.is_paused else 'Training'}, {status.fraction:.0%}"
     st.page_link(page_file("train"), label=label, icon=":material/model_training:")

@@ -48,7 +48,8 @@ def execute(
             _check(run, card, data, reporter)
         else:
             earlier = _earlier(run) if request.continues else None
-            filming = reporter.filming = Filming(run, sorted(data.split("train").class_counts), reporter.waiting)
+            labels, offset = sorted(data.split("train").class_counts), earlier.histories[0].epochs_kept if earlier else 0
+            filming = reporter.filming = Filming(run, labels, offset, reporter.waiting)
             fitted = fit(card, data, observer=reporter, budget=budget, onlooker=filming, earlier=earlier)
             keep(fitted.model)
             filming.finish(fitted)

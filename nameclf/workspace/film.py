@@ -47,7 +47,9 @@ class Camera:
         self._chosen = _well_chosen(texts, self._truth, largest) if texts else []
         self._right: NDArray[np.bool_] | None = None
 
-    def header(self, **more: Any) -> Frame:
+    def header(self, steps_per_epoch: int, planned: int, offset: float) -> Frame:
+        """`offset` is the epochs that the network had had before step 0."""
+        more = {"steps_per_epoch": steps_per_epoch, "planned": planned, "offset": offset}
         names = [(shortened(self._texts[row], _LONGEST), int(self._truth[row])) for row in self._chosen]
         sizes = self._sizes[self._shown].tolist()
         return {"labels": self._labels, "shown": self._shown, "sizes": sizes, "names": names} | more
@@ -111,7 +113,7 @@ def _from_epochs(run: Run) -> list[Frame]:
     with suppress(OSError, ValueError, EOFError, NameclfError):
         truth, *guesses = np.load(run.folder / REPLAY, allow_pickle=False)
     camera = Camera(model.labels, truth)
-    lines = [camera.header(steps_per_epoch=history.steps_per_epoch, planned=history.planned_steps)]
+    lines = [camera.header(history.steps_per_epoch, history.planned_steps, history.earlier_epochs)]
     for number in np.unique(np.linspace(0, len(history.epochs) - 1, MOST_FRAMES).astype(int)).tolist():
         if frame := scores_of(history.epochs[number]):
             lines.append(frame | (camera.frame(guesses[number]) if number < len(guesses) else {}))

@@ -22,8 +22,8 @@ _LONGEST_GAP, _COST_SHARE = 1.0, 15  # a frame is due after so many seconds, and
 class Filming:
     """The run's onlooker. `waiting` is told when it pauses or goes on, and says whether to give up."""
 
-    def __init__(self, run: Run, labels: list[str], waiting: Callable[[int, bool], bool]) -> None:
-        self._run, self._labels, self._waiting = run, labels, waiting
+    def __init__(self, run: Run, labels: list[str], offset: float, waiting: Callable[[int, bool], bool]) -> None:
+        self._run, self._labels, self._offset, self._waiting = run, labels, offset, waiting
         self.steps = -1  # of all members
         self.paused = self.slowed = 0.0  # seconds
         self._control = run.control()
@@ -59,7 +59,7 @@ class Filming:
     def _begin(self, glimpse: Glimpse) -> None:
         self._glimpse, planned, per_epoch = glimpse, glimpse.planned_steps, glimpse.steps_per_epoch
         self._camera = film.Camera(self._labels, glimpse.val.labels, glimpse.val.texts)
-        film.append(self._run, self._camera.header(steps_per_epoch=per_epoch, planned=planned))
+        film.append(self._run, self._camera.header(per_epoch, planned, self._offset))
         epochs = planned // per_epoch
         stride = per_epoch * math.ceil(epochs / _EPOCHS_FILMED)
         # Most happens early, so frames are closer together there.

@@ -1,6 +1,5 @@
 """Several runs' curves together, live while they train."""
 
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -8,9 +7,10 @@ import streamlit as st
 from nameclf.charts.curves import run_curves
 from nameclf.charts.style import colour
 from nameclf.errors import NameclfError
+from nameclf.ui.components import elements
 from nameclf.ui.components.actions import action, fragment
 from nameclf.ui.components.markup import literal
-from nameclf.ui.components.widgets import chart
+from nameclf.ui.components.training import same_origin
 from nameclf.ui.session import Session
 from nameclf.workspace.jobs import QUEUE
 from nameclf.workspace.runs import Run
@@ -28,15 +28,9 @@ def shared_curves(session: Session) -> None:
     alive = [run for run in session.own_runs if not run.is_over]
     lead = alive[0] if alive else session.run
     runs = [
-        run for run in (*alive, *session.runs.values()) if run == lead or _same_origin(run, lead)
+        run for run in (*alive, *session.runs.values()) if run == lead or same_origin(run, lead)
     ]
     fragment(_curves, every=0.5 if alive else None)(runs[:_MOST_CURVES], alive)
-
-
-def _same_origin(run: Run, other: Run) -> bool:
-    with suppress(NameclfError):
-        return bool(run.data and other.data and run.data.family == other.data.family)
-    return False
 
 
 def _curves(runs: list[Run], alive: list[Run]) -> None:
@@ -54,7 +48,7 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
         for column, score in zip(st.columns(2, gap="medium"), ("accuracy", "loss"), strict=True):
             with column:
                 alt = f"Validation {score} of each run by epoch"
-                chart(run_curves(drawn, score), alt, f"runs-{score}")
+                elements.steady_chart(run_curves(drawn, score), alt, f"runs-{score}")
         st.caption(
             "The newest runs on one data set, each scored after every epoch on the validation rows "
             "of the version that it trained on. "

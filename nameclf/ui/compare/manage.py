@@ -1,4 +1,4 @@
-"""Renaming, deleting, downloading and publishing a run."""
+"""Renaming, deleting and downloading a run."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from nameclf.ui.components.keeping import Kept, picker, save_changes
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.run_files import download_model, download_report
 from nameclf.ui.session import Session
-from nameclf.workspace import access, deleted
+from nameclf.workspace import deleted
 from nameclf.workspace.runs import Run
 
 
@@ -39,19 +39,6 @@ def manage(session: Session) -> None:
         if own:
             delete = partial(deleted.delete_run, workspace, run)
             delete_button(md(t"Delete {run.name:60}"), run.id, delete, icon=":material/delete:")
-        if own and done and session.is_owner and (access.ROOM.is_open or run.request.published):
-            Kept(
-                f"publish-{run.id}",
-                run.request.published,
-                lambda on: workspace.amend(run, published=on),
-            ).show(
-                st.toggle,
-                "Publish to the room",
-                help=(
-                    "Visitors can use this model and see its data's rows, but can't change either. "
-                    "What they copy meanwhile stays theirs."
-                ),
-            )
     just_deleted(session, "runs")
 
 

@@ -1,14 +1,13 @@
 """The table of runs."""
 
 from collections import defaultdict
-from pathlib import PurePath
 
 import pandas as pd
 import streamlit as st
 
-from nameclf.settings import RULES
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.notices import problems
+from nameclf.ui.components.training import changed_settings
 from nameclf.ui.components.widgets import table
 from nameclf.ui.session import Session
 from nameclf.workspace import results
@@ -57,10 +56,6 @@ def run_tables(session: Session) -> None:
 def _summary(run: Run) -> dict[str, object]:
     request, result = run.request, run.result
     scores = results.scores_of(run)
-    changes = (
-        f"{RULES[name].title.lower()} {PurePath(value).name if name == 'vectors' else value}"
-        for name, value in request.settings.items()
-    )
     return {
         "run": run.name,
         "model": request.model,
@@ -77,5 +72,5 @@ def _summary(run: Run) -> dict[str, object]:
         **({"no answer": scores.unanswered} if scores and scores.unanswered else {}),
         "seconds": result.seconds and round(result.seconds, 2),
         "seed": request.seed,
-        "settings": ", ".join(changes) or "usual",
+        "settings": changed_settings(run) or "usual",
     }

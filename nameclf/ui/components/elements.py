@@ -1,10 +1,13 @@
 """Our own elements, for what must answer at once. Each has a script of its name in browser/."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from nameclf.analysis.confusion import Confusion
@@ -19,10 +22,33 @@ _LONGEST_CELL = 240
 _ROW_HEIGHT = 36
 
 
-def _mount(name: str, html: str, key: str, data: Mapping[str, Any], **callbacks: Any) -> Any:
-    script = (BROWSER / f"{name}.js").read_text("utf-8")
+@cache
+def _text(file: str) -> str:
+    return (BROWSER / file).read_text("utf-8")
+
+
+def _mount(
+    name: str, html: str, key: str, data: Mapping[str, Any], helpers: tuple[str, ...] = (), **callbacks: Any
+) -> Any:
+    script = "".join(_text(f"{each}.js") for each in (*helpers, name))
     component = st.components.v2.component(name, html=html, js=script, isolate_styles=False)
     return component(key=key, data=data, **callbacks)
+
+
+def stage(key: str, data: Mapping[str, Any], act: Callable[[], None]) -> None:
+    helpers = "plotting", "stage_curves", "stage_matrix", "stage_names"
+    html = f'<style>{_text("stage.css")}</style>{_text("stage.html")}'
+    _mount("stage", html, key, data, helpers, on_act_change=act)
+
+
+def steady_chart(figure: go.Figure, alt: str, key: str) -> None:
+    """A Plotly chart that changes in place. Streamlit's own is built anew, and flickers."""
+    data = json.loads(figure.update_layout(template="none").to_json()) | {"alt": alt}
+    _mount("chart", f'<div role="img" style="height:{figure.layout.height}px"></div>', key, data, ("plotting",))
+
+
+def picture(svg: str, key: str) -> None:
+    _mount("picture", '<div class="picture"></div>', key, {"svg": svg})
 
 
 def atlas(ranking: Iterable[tuple[str, float]], classes: list[str], alt: str) -> None:
@@ -45,14 +71,17 @@ def _drawn(whole: Confusion, shown: tuple[str, ...], as_shares: bool) -> str:
 
 def matrix(
     whole: Confusion, shown: list[str], as_shares: bool, key: str, chosen: str | None = None
-) -> None:
-    """With `chosen`, cells can be clicked: that item of the session holds (true, predicted)."""
+) -> bool:
+    """With `chosen`, cells can be clicked: that item of the session holds (true, predicted).
+
+    Returns whether one just was.
+    """
 
     def clicked() -> None:
         if chosen and (cell := st.session_state[key].cell):
             st.session_state[chosen] = tuple(shown[int(place)] for place in cell.split())
 
-    pair = st.session_state[chosen] if chosen else ()
+    pair = st.session_state.get(chosen, ()) if chosen else ()
     marked = [shown.index(label) for label in pair if label in shown]
     data = {
         "svg": _drawn(whole, tuple(shown), as_shares),
@@ -60,7 +89,7 @@ def matrix(
         "clickable": bool(chosen),
     }
     html = '<div class="matrix"></div><div class="tip"></div>'
-    _mount("matrix", html, key, data, on_cell_change=clicked)
+    return bool(_mount("matrix", html, key, data, on_cell_change=clicked).cell)
 
 
 def pick_row(

@@ -6,6 +6,7 @@ import streamlit as st
 
 from nameclf.analysis.confusion import Confusion
 from nameclf.analysis.predictions import Predictions
+from nameclf.home import page_file
 from nameclf.ui.components import elements
 from nameclf.workspace import results
 from nameclf.workspace.runs import Run
@@ -41,11 +42,21 @@ def matrix_options(whole: Confusion, key: str, most: int = _MOST_AT_ONCE) -> tup
     return views[view](), as_shares
 
 
-def matrix(run: Run, p: Predictions, key: str) -> None:
-    whole = results.matrix(run, p)
+def cell_state(run: Run, split: str) -> str:
+    """The item of the session that holds the cell which is open on Errors."""
+    return f"cell-{run.id}-{split}"
+
+
+def matrix(run: Run, p: Predictions, key: str, split: str | None = None) -> None:
+    """Given the run's own `split` that these rows are, a cell leads to Errors."""
+    whole, place = results.matrix(run, p), st.container()
     with st.container(horizontal=True):
         labels, as_shares = matrix_options(whole, key)
-    elements.matrix(whole, labels, as_shares, key)
-    st.caption(
-        "A row is a true class: blue is right, orange is what it was taken for. Confused classes sit together."
-    )
+    with place:
+        if elements.matrix(whole, labels, as_shares, key, split and cell_state(run, split)):
+            st.session_state["opened-split"] = split
+            st.switch_page(page_file("errors"))
+        st.caption(
+            "A row is a true class: blue is right, orange is what it was taken for. Confused classes sit together."
+            + " Click a cell to see its rows." * bool(split)
+        )

@@ -1,15 +1,17 @@
-"""Starting a run, its curves, and waiting for a check."""
+"""Starting a run, describing it, and waiting for a check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
-from nameclf.charts.curves import learning_curve
-from nameclf.model.history import History
+from nameclf.errors import NameclfError
+from nameclf.settings import RULES
+from nameclf.workspace import access
 from nameclf.ui.components.actions import action, fragment
-from nameclf.ui.components.widgets import chart
 from nameclf.ui.session import Session
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.jobs import QUEUE
@@ -23,38 +25,29 @@ def start(
     seed: int,
     settings: Mapping[str, Any],
     parent: str | None = None,
+    **more: Any,
 ) -> Run:
-    run = QUEUE.submit(session.workspace, data, model, seed, settings, parent)
+    """`more` are fields of its request."""
+    is_shared = session.is_owner and access.ROOM.is_presenting
+    run = QUEUE.submit(session.workspace, data, model, seed, settings, parent, published=is_shared, **more)
     assert run.data
     session.choose(pending=run.id, data=run.data.family)
-    st.session_state["watched"] = {"run": run.id}
+    st.session_state["watched"] = run.id
     return run
 
 
-def curves(histories: Sequence[History], key: str) -> None:
-    left, right = st.columns(2, gap="medium")
-    with left:
-        caption = (
-            "Loss: lower is better. Each step's includes dropout and the margin, so it runs higher."
-        )
-        chart(
-            learning_curve(histories, "loss"),
-            "Training and validation loss by epoch",
-            f"{key}-loss",
-            caption,
-        )
-    with right:
-        caption = "Accuracy: when train pulls away from validation, the model is memorising."
-        if len(histories) > 1:
-            caption += " Train is dotted."
-        if histories[0].folds:
-            caption += f" Validation is over {histories[0].folds} folds, which train alongside."
-        chart(
-            learning_curve(histories, "accuracy"),
-            "Training and validation accuracy by epoch",
-            f"{key}-accuracy",
-            caption,
-        )
+def same_origin(run: Run, other: Run) -> bool:
+    """Whether they trained on versions of one data set. Curves on other rows can't be compared."""
+    with suppress(NameclfError):
+        return bool(run.data and other.data and run.data.family == other.data.family)
+    return False
+
+
+def changed_settings(run: Run) -> str:
+    return ", ".join(
+        f"{RULES[name].title.lower()} {PurePath(value).name if name == 'vectors' else value}"
+        for name, value in run.request.settings.items()
+    )
 
 
 def under_way(check: Run, doing: str) -> None:

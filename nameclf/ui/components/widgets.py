@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nameclf.data import limits, to_csv, to_xlsx
 from nameclf.home import page_file
@@ -98,10 +99,13 @@ def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str, in_address: boo
                 view()
 
 
-def heading(question: str, line: str = "") -> None:
-    st.title(question, anchor=False)
+def heading(question: str, line: str = "") -> DeltaGenerator:
+    """Returns its row, in which a small control has room."""
+    row = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    row.title(question, anchor=False, width="content")
     if line:
-        st.caption(line)
+        row.caption(line)
+    return row
 
 
 def next_step(page: str, label: str) -> None:

@@ -8,7 +8,7 @@ from nameclf.charts.style import tick
 from nameclf.ui.components import elements
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.markup import literal, md
-from nameclf.ui.components.matrix import matrix_options
+from nameclf.ui.components.matrix import cell_state, matrix_options
 from nameclf.ui.components.notices import problems
 from nameclf.ui.components.widgets import chart, lazy_tabs
 from nameclf.ui.errors.row_list import View, list_rows
@@ -23,13 +23,14 @@ def cells(view: View) -> None:
     whole = results.matrix(view.run, view.p)
     pairs = whole.pairs.head(_MOST_PAIRS)
     sizes = {(true, predicted): rows for true, predicted, rows, _ in pairs.itertuples(index=False)}
-    state = f"cell-{view.run.id}-{view.split}"
+    state = cell_state(view.run, view.split)
     cell = st.session_state.setdefault(state, next(iter(sizes), (whole.labels[0], whole.labels[0])))
 
     def listed() -> None:
         if pair := st.session_state["pair"]:
             st.session_state[state] = pair
 
+    above = st.container()
     with st.container(horizontal=True):
         labels, as_shares = matrix_options(whole, "errors", most=30)
         st.session_state["pair"] = cell if cell in sizes else None
@@ -44,7 +45,7 @@ def cells(view: View) -> None:
             help="The same as clicking the cell.",
         )
     left, right = (
-        st.columns([4, 3], gap="medium") if len(labels) <= 30 else (st.container(), st.container())
+        above.columns([4, 3], gap="medium") if len(labels) <= 30 else (above, st.container())
     )
     with left:
         elements.matrix(whole, labels, as_shares, "errors-matrix", state)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nameclf.analysis.predictions import Mask, Predictions
 from nameclf.ui.components import elements
@@ -26,16 +27,19 @@ class View:
         return results.predictions(self.run, self.split)
 
 
-def choose_rows(session: Session, run: Run) -> View:
+def choose_rows(session: Session, run: Run, place: DeltaGenerator) -> View:
     splits = results.splits(run)[::-1]
-    split = st.segmented_control(
+    key = f"split-{'-'.join(splits)}"
+    if (opened := st.session_state.pop("opened-split", None)) in splits:
+        st.session_state[key] = opened
+    split = place.segmented_control(
         "Rows",
         splits,
         default=splits[0],
         required=True,
         format_func=lambda name: f"{results.SPLIT_WORDS[name].capitalize()} rows",
         label_visibility="collapsed",
-        key=f"split-{'-'.join(splits)}",
+        key=key,
     )
     view = View(session, run, split)
     with st.spinner("Looking into the mistakes…", show_time=True):

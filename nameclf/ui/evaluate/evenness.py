@@ -26,7 +26,10 @@ def evenness_slider(session: Session, run: Run) -> None:
                 session.choose(run=workspace.add_model(run.model(), run.name, run).id)
                 change(saved)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    menu = st.popover("Small classes", icon=":material/balance:", on_change="rerun", key="evenness")
+    if not menu.open:
+        return
+    with menu, st.container(horizontal=True, vertical_alignment="center", width=440):
         Kept(f"evenness-{run.id}", now, change).show(
             st.select_slider,
             "How often to expect each class",

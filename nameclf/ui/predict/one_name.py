@@ -8,8 +8,9 @@ from nameclf.ui.components import answer, elements
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.answer import GUESSES_SHOWN
 from nameclf.ui.components.markup import literal, md
+from nameclf.ui.predict.inside import inside_the_model
 from nameclf.ui.session import Session
-from nameclf.workspace import results
+from nameclf.workspace import access, results
 from nameclf.workspace.cache import cached
 from nameclf.workspace.runs import Run
 
@@ -79,7 +80,9 @@ def one_text(session: Session, run: Run) -> None:
         )
     has_map = places_of(model.labels)
     left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
-    with left:
+    with left, st.container(key=f"answering-{run.id}"):  # which browser/back.js puts in the address
+        if text and access.ROOM.is_open and not session.is_owner:
+            st.caption(md(t"Answered by {session.whose(run)}."))
         asked = results.as_asked(run, [text])[0] if text else ""
         ranking = answer.answer(run, asked) if text else Ranking(())
         if asked != text:
@@ -92,6 +95,9 @@ def one_text(session: Session, run: Run) -> None:
     if right:
         with right:
             world_map(run, Ranking(()) if ranking.doubtful else ranking)
+    if ranking and (inner := st.expander("Inside the model", key="inside", on_change="rerun")).open:
+        with inner:
+            inside_the_model(run, asked)
     if ranking and (more := st.expander("Look closer", key="closer", on_change="rerun")).open:
         with more:
             answer.closer_look(run, asked, "typed")

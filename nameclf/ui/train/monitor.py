@@ -1,25 +1,26 @@
-"""Watching a run: live, as a replay if it was too quick to follow, or when it is over."""
+"""One's own run: on the stage, and what came of it."""
 
-import time
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
-from nameclf.model.history import History
-from nameclf.ui.components.actions import action, fragment
+from nameclf.analysis.diagnosis import diagnosis
+from nameclf.ui.components.actions import action
+from nameclf.ui.components.keeping import picker
 from nameclf.ui.components.markup import literal, md
 from nameclf.ui.components.run_files import download_model
-from nameclf.ui.components.training import curves
+from nameclf.ui.components.training import changed_settings, same_origin, start
 from nameclf.ui.components.widgets import next_step
 from nameclf.ui.session import Session
+from nameclf.ui.train import the_room
+from nameclf.ui.train.settings_form import pace_of
+from nameclf.ui.train.stage import stage
 from nameclf.wording import counted, duration
 from nameclf.workspace import results
 from nameclf.workspace.jobs import QUEUE
-from nameclf.workspace.runs import Run
+from nameclf.workspace.runs import Pace, Run
 
-_MOMENT = 0.5  # seconds
-_TOO_QUICK = 2.0
-_REPLAY = 4.0
+_NO_GHOST = "none"
 _ENDINGS = {
     "finished": "It ran to the end, after {epochs}",
     "early": "It stopped early, after {epochs}, as the validation loss was no longer falling",
@@ -28,122 +29,78 @@ _ENDINGS = {
 }
 
 
-def wait_a_moment(run: Run) -> None:
-    """Most runs are over at once, and drawing empty curves meanwhile would only slow them."""
-    deadline = time.monotonic() + _MOMENT
-    while time.monotonic() < deadline and not run.again().is_over:
-        time.sleep(0.1)
-
-
 def watch(session: Session) -> None:
-    run = session.pending or session.run
-    moving = not run.is_over or _replayed(run) < 1
-    fragment(_frame, every=0.5 if moving else None)(session, run, moving)
-
-
-def _replayed(run: Run) -> float:
-    """How far the replay has come. A run that this tab did not just start, or that was slow, has none."""
-    watched = st.session_state.get("watched", {})
-    if (
-        watched.get("run") != run.id
-        or run.state != "done"
-        or (run.result.seconds or 0) > _TOO_QUICK
-    ):
-        return 1
-    now = time.monotonic()
-    return (now - watched.setdefault("since", now)) / _REPLAY
-
-
-def _frame(session: Session, run: Run, moving: bool) -> None:
-    run = run.again()
-    with st.container(border=True, key="monitor"):
-        if not run.is_over:
-            _live(run)
-        elif (fraction := _replayed(run)) < 1:
-            label = md(
-                t"Replay of {run.name}, slowed down. It really took {duration(run.result.seconds or 0)}."
-            )
-            _status(
-                run,
-                fraction,
-                label,
-                "Skip",
-                ":material/skip_next:",
-                lambda: st.session_state.pop("watched", None),
-            )
-            curves([history.until(fraction) for history in run.model().histories], "monitor")
-        elif moving:
-            st.rerun()  # to stop the timer, and make the run the current one
-        elif run.state == "failed":
-            st.error(
-                md(t"{run.name} has no model. {run.result.error}"),
-                icon=":material/error:",
-            )
-        else:
+    run, pace = session.pending or session.run, pace_of(session)
+    alive = [each for each in session.own_runs if not each.is_over and each.id != run.id]
+    if run.state == "failed":
+        st.error(md(t"{run.name} has no model. {run.result.error}"), icon=":material/error:")
+        run = session.run
+    ghosts = _ghosts(session, run)
+    ghost = ghosts.get(session.choices.picked.get(f"ghost of {run.id}", next(iter(ghosts), "")))
+    with st.container(border=True, key="monitor", gap="xsmall"):
+        stage(
+            session,
+            run,
+            [*filter(None, [ghost]), *alive],
+            the_room.on_stage(session),
+            fromStart=st.session_state.get("watched") == run.id,
+            isSlow=pace == "slow",
+        )
+        if run.is_over:
             _outcome(session, run)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if run.is_over:
+                _next_steps(session, run, pace)
+            if ghosts:
+                _choose_ghost(session, run, ghosts, ghost)
+    for other in alive:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(md(t"{other.name} is under way too."), width="content")
+            action("Watch it", f"watch-{other.id}", partial(session.choose, pending=other.id))
+            action("Stop it", f"stop-{other.id}", partial(QUEUE.stop, other))
 
 
-def _status(
-    run: Run,
-    fraction: float,
-    label: str,
-    button: str,
-    icon: str,
-    on_click: Any,
-    help: str | None = None,
-) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(min(1.0, fraction), label)
-        action(button, f"{button}-{run.id}", on_click, icon=icon, help=help)
+def _ghosts(session: Session, run: Run) -> dict[str, Run]:
+    """Earlier runs on the same data and its edits: its parent, then the newest."""
+    earlier = [
+        each
+        for each in session.runs.values()
+        if each.request.created < run.request.created and same_origin(each, run)
+    ]
+    return {each.id: each for each in sorted(earlier, key=lambda each: each.id != run.parent)}
 
 
-def _live(run: Run) -> None:
-    status = run.status()
-    fraction, seconds, histories = status.fraction, status.seconds, status.histories
-    label = md(t"Getting {run.name} ready…")
-    if place := QUEUE.place(run):
-        label = md(t"{run.name} is waiting: number {place} in the queue.")
-    elif run.should_stop:
-        label = "Stopping, and keeping the best model so far…"
-    elif status.stage:
-        left = f", about {duration(max(1, round(status.left)))} left" if status.left else ""
-        label = f"{status.stage}, once for this data: {fraction:.0%}{left}."
-    elif status.left is not None and seconds + status.left > _TOO_QUICK:
-        epoch = t"epoch {len(histories[0].epochs) + 1}, " if len(histories) == 1 else ""
-        left = duration(max(1, round(status.left)))
-        label = md(t"Training {run.name}: {epoch}{fraction:.0%}, about {left} left.")
-    else:  # it may yet be over in a blink, and be replayed from the start
-        fraction, histories = 0, []
-    _status(
-        run,
-        fraction,
-        label,
-        "Stop",
-        ":material/stop:",
-        lambda: QUEUE.stop(run),
-        "Keeps the best model so far.",
+def _choose_ghost(session: Session, run: Run, ghosts: dict[str, Run], ghost: Run | None) -> None:
+    st.space("stretch")
+    picker(
+        "Ghost",
+        {key: f"Ghost: {each.name}" for key, each in ghosts.items()} | {_NO_GHOST: "No ghost"},
+        ghost.id if ghost else _NO_GHOST,
+        f"ghost-{run.id}",
+        lambda key: session.choices.picked.update({f"ghost of {run.id}": key}),
+        label_visibility="collapsed",
+        width=190,
     )
-    curves(histories or [History("")], "monitor")
 
 
 def _outcome(session: Session, run: Run) -> None:
-    result, histories = run.result, run.model().histories
-    took = (
-        t" trained in {duration(result.seconds)}"
-        if result.seconds is not None
-        else t", from a model file"
-    )
-    scores = results.scores_of(run)
+    result, model = run.result, run.model()
+    histories, scores = model.histories, results.scores_of(run)
     split = "folds" if scores and scores.folds else "test"
-    scored = (
-        t" and is right on **{scores.accuracy.value:.1%}** of {scores.rows:,} {results.SPLIT_WORDS[split]} rows"
-        if scores
-        else ""
-    )
     name = t"The built-in model" if run == session.builtin else t"**{run.name}**"
+    how = t", from a model file"
+    if result.seconds is not None and run.data:
+        changes = changed_settings(run)
+        parent = session.runs.get(run.parent or "")
+        more = t" further from {parent.name if parent else 'an earlier run'}" if run.request.continues else ""
+        how = t" trained{more} on {run.data.title:60}{t' ({changes})' if changes else ''} in {duration(result.seconds)}"
+    if scores:
+        how += t" and is right on **{scores.accuracy.value:.1%}** of {scores.rows:,} {results.SPLIT_WORDS[split]} rows"
+    shares = [1 / len(model.classes)] * len(model.classes) if model.trained_evenness else model.class_shares
+    shown = diagnosis(histories[0], shares) if len(histories) == 1 and not model.reads_people else ""
     added = result.start if result.start and run.evenness is None else ""
     icon = t":material/check_circle:" if result.has_learned else t":orange[:material/warning:]"
-    st.markdown(md(t"{icon} {name}{took}{scored}. {added}"))
+    st.markdown(md(t"{icon} {name}{how}. {added} {shown.replace('It ', 'Its own network ', bool(added))}"))
     notes = result.notes
     if not result.has_learned:
         verdict, *notes = notes
@@ -163,9 +120,20 @@ def _outcome(session: Session, run: Run) -> None:
         told.insert(0, "It was stopped, and blends the best of each member that had begun.")
     if told:
         st.caption(literal(" ".join(told)))
-    curves(histories, "monitor")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download_model(session, run)
-        if run.id == session.run.id:
-            next_step("evaluate", "How good is it?")
-            next_step("predict", "Try it")
+
+
+def _next_steps(session: Session, run: Run, pace: Pace) -> None:
+    if (data := run.data) and session.workspace.holds(run):
+        asked = run.request
+        settings = asked.settings | ({} if run.evenness is None else {"evenness": run.evenness})
+        action(
+            "Train more",
+            f"more-{run.id}",
+            partial(start, session, data, asked.model, asked.seed, settings, run.id, continues=True, pace=pace),
+            icon=":material/add:",
+            help="Goes on from these weights for as many epochs again, as a new run.",
+        )
+    download_model(session, run)
+    if run.id == session.run.id:
+        next_step("evaluate", "How good is it?")
+        next_step("predict", "Try it")

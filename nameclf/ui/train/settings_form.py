@@ -17,10 +17,18 @@ from nameclf.ui.components.markup import md
 from nameclf.ui.components.widgets import lazy_tabs
 from nameclf.ui.session import Session
 from nameclf.ui.train.start_switch import offered, require_sentences, start_switch
+from nameclf.workspace.runs import Pace
 
-_UP_FRONT = ("epochs", "learning_rate", "balance")
-_FOR_RNN = ("cell", "directions")
-_NOT_OFFERED = ("network", "vectors", "start")
+_UP_FRONT = {"epochs": 100, "learning_rate": 112}  # with their widths
+_NOT_OFFERED = ("network", "vectors", "start", *_UP_FRONT)
+_TEXTBOOK = "textbook"
+_RECIPES = [name for name in PRESETS if name.startswith(_TEXTBOOK)]
+_MENU = {name: PRESETS[name].title for name in PRESETS if name not in _RECIPES} | {_TEXTBOOK: "Textbook recipes"}
+_PACES: dict[Pace, str] = {"full": "Full speed", "slow": "Slow", "steps": "Step by step"}
+
+
+def pace_of(session: Session) -> Pace:
+    return pace if (pace := session.draft("train").get("pace")) in _PACES else "full"
 
 
 class SettingsForm:
@@ -28,47 +36,67 @@ class SettingsForm:
 
     def __init__(self, session: Session) -> None:
         self.session, self.shape, self.draft = session, session.data.shape, session.draft("train")
-        self.row = st.container(horizontal=True, vertical_alignment="bottom")
-        kept_in(self.draft, "model", "mlp").show(
-            self.row.selectbox,
-            "Model",
-            PRESETS,
-            format_func=lambda name: PRESETS[name].title,
-            width=220,
-            help="Ours come first. The textbook ones are the tutorials' recipes, as taught.",
-        )
+        row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="form")
         try:
-            self.usual = resolve(
-                self.model, self.shape, {n: self.changes.get(n) for n in RESHAPING + WORDWISE}
-            )
+            reshaping = {name: self.changes.get(name) for name in RESHAPING + WORDWISE}
+            self.usual = resolve(self.model, self.shape, reshaping)
         except SettingError:  # `plans` reports it
             self.usual = resolve(self.model, self.shape, {})
-        self.front = _UP_FRONT + (
-            _FOR_RNN if all(plan.network == "rnn" for plan in self.usual) else ()
-        )
-        with self.row:
-            for name in self.front:
-                self._widget(name, width=110 if name in _FOR_RNN else 135)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with row:
+            self._menu()
+            for name, width in _UP_FRONT.items():
+                self._widget(name, width=width)
+            self._pace()
+            self.button = st.container(width="content")
+            if (more := st.popover("More settings", key="more_settings", on_change="rerun")).open:
+                with more, st.container(width=760):
+                    st.caption(PRESETS[self.model].about)
+                    self._the_rest()
             self._start()
-            st.caption(PRESETS[self.model].about, width="stretch")
-        if (more := st.expander("More settings", key="more_settings", on_change="rerun")).open:
-            with more:
-                self._the_rest()
+
+    def say_what_changed(self) -> None:
         if self.changes:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(
-                    "Changed: " + ", ".join(RULES[name].title.lower() for name in self.changes),
-                    width="content",
-                )
-                reset = partial(self.draft.set, {f"changes-{self.model}": {}})
-                action(
-                    "Reset",
-                    f"reset-{self.model}",
-                    reset,
-                    type="tertiary",
-                    icon=":material/restart_alt:",
-                )
+            changed = ", ".join(RULES[name].title.lower() for name in self.changes)
+            st.caption(f"Changed: {changed}", width="content")
+            reset = partial(self.draft.set, {f"changes-{self.model}": {}})
+            action("Reset", f"reset-{self.model}", reset, type="tertiary", icon=":material/restart_alt:")
+
+    def _menu(self) -> None:
+        def choose(entry: str) -> None:
+            recipe = self.draft.get("recipe", _RECIPES[0])
+            self.draft.set({"model": recipe if entry == _TEXTBOOK else entry})
+
+        is_recipe, about = self.model in _RECIPES, PRESETS[self.model].about
+        Kept("model-menu", _TEXTBOOK if is_recipe else self.model, choose).show(
+            st.selectbox, "Model", _MENU, format_func=_MENU.__getitem__, width=175, help=about
+        )
+        if is_recipe:
+            Kept("recipe", self.model, lambda name: self.draft.set({"model": name, "recipe": name})).show(
+                st.selectbox,
+                "Recipe",
+                _RECIPES,
+                format_func=lambda name: PRESETS[name].title,
+                width=270,
+                help="The tutorials' recipes, as taught.",
+            )
+
+    def _pace(self) -> None:
+        def choose(pace: Pace) -> None:
+            self.draft.set({"pace": pace})
+            if run := self.session.pending:
+                run.steer(is_slow=pace == "slow", until=0 if pace == "steps" else None)
+
+        help = (
+            "A quick run is replayed. Slow holds training back to about half a minute, so that a name "
+            "typed meanwhile meets a half-trained model. Step by step begins paused."
+        )
+        Kept("pace", self.pace, choose).show(
+            st.selectbox, "Pace", _PACES, format_func=_PACES.__getitem__, width=150, help=help
+        )
+
+    @property
+    def pace(self) -> Pace:
+        return pace_of(self.session)
 
     @property
     def model(self) -> str:
@@ -126,7 +154,7 @@ class SettingsForm:
                     if (
                         rule.group == title
                         and name in able
-                        and name not in self.front + _NOT_OFFERED
+                        and name not in _NOT_OFFERED
                     ):
                         self._widget(name)
                 if title == TRAINING:

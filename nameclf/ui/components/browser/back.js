@@ -28,4 +28,13 @@
     else if (!nameIn(url)) return history.replaceState(state, unused, address);
     push(state, unused, address);
   };
+
+  // A link to an answer names its model too. Set from the server, that would be one more entry.
+  setInterval(() => {
+    const model = document.querySelector('[class*="st-key-answering-"]')?.className.match(/st-key-answering-(\S+)/)[1];
+    const url = new URL(location);
+    if (model && nameIn(url)) url.searchParams.set("model", model);
+    else url.searchParams.delete("model");
+    if (model && url.search !== location.search) history.replaceState(history.state, "", url);
+  }, 200);
 })();
