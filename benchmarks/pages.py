@@ -124,21 +124,36 @@ def _seconds_in_python(model: str) -> float:
     return median(timed(lambda: Classifier(model).fit(data)) for _ in range(3))
 
 
-def _training(tab: Any) -> Iterator[Row]:
+# From a click to the first frame of the new run, and to its result.
+_WATCHING = """(name) => {
+    window.watching = new Promise(done => addEventListener('click', () => {
+        const start = performance.now(), text = selector => document.querySelector(selector)?.textContent ?? '';
+        let first;
+        const look = () => {
+            const seconds = (performance.now() - start) / 1000;
+            if (text('.stage .status').includes(name) && text('.stage .moment')) first ??= seconds;
+            if (text('.st-key-monitor .stMarkdown').includes(name)) done([first, seconds]); else requestAnimationFrame(look);
+        };
+        look();
+    }, {once: true, capture: true}));
+}"""
+
+
+def _training(tab: Any, round_trip: float) -> Iterator[Row]:
     from nameclf.workspace.store import Workspace
 
     for model in ("mlp", "rnn"):
-        tab.go("Train").select("Model", model.upper())
+        tab.go("Train").select("Model", model.upper()).page.wait_for_timeout(5000)  # the worker warms
+        times = []
         for _ in range(3):
-            tab.train(f"{model} {len(Workspace.owners().runs()) + 1}").sees("is right on")
-        seconds = median(run.result.seconds or 0 for run in Workspace.owners().runs()[:3])
-        yield race(
-            f"Training `{model}` in the app, watched",
-            seconds,
-            "from Python",
-            apart(_seconds_in_python, model),
-            1.2,
-        )
+            tab.page.evaluate(_WATCHING, f"{model} {len(Workspace.owners().runs()) + 1}")
+            tab.button("Train").click()
+            times.append(tab.page.evaluate("window.watching"))
+            tab.sees("The finished model").page.wait_for_timeout(2000)
+        first, result = map(median, zip(*times, strict=True))
+        python = apart(_seconds_in_python, model)
+        yield race(f"Training `{model}` in the app, click to first frame", first, "bare page", round_trip, 2)
+        yield race(f"Training `{model}` in the app, click to result", result, "from Python", python, 1.2)
 
 
 def pages() -> Iterator[Row]:
@@ -173,7 +188,7 @@ def pages() -> Iterator[Row]:
                 )
                 yield Row(f"The first visit to a page, {title}, slowest", f"{max(first):.1f} s")
                 if path == BOOK:
-                    yield from _training(tab)
+                    yield from _training(tab, keystroke)
 
 
 def _until_answer(browser: Any, server: Any, selector: str) -> float:

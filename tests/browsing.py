@@ -199,6 +199,17 @@ class Tab:
         read = "plot => plot._fullData?.map(t => ({name: t.name, points: t.x?.length, hover: t.hovertext}))"
         return until(lambda: plot.evaluate(read))  # a live chart may be between two drawings
 
+    def recipe(self, title):
+        return self.select("Model", "Textbook recipes").select("Recipe", title)
+
+    def watch(self, name):
+        self.fill("Watch a name", name)
+        return self.watched(name)
+
+    def watched(self, name):
+        """That name's row on the stage."""
+        return self.page.locator(".names [role=listitem]").filter(has=self.page.get_by_text(name, exact=True))
+
     def cells(self):
         """The confusion matrix as it is drawn: (true, predicted) to the number of rows."""
         boxes = self.page.locator(".matrix rect")

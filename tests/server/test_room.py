@@ -16,7 +16,7 @@ def test_visitors_are_kept_apart_and_see_only_what_is_published(home, arrive, to
         owner = arrive(server).open("data", owner=True).sees("Owner's workspace")
         assert "token" not in owner.page.url
         owner.upload(toy_file).sees("450").go("Train").train("mlp 1")
-        owner.click("Owner's workspace").sees(server.url)
+        owner.click("Present").sees(server.url)
         expect(owner.page.get_by_alt_text("QR code of the join link")).to_be_visible()
         owner.page.keyboard.press("Escape")
 
@@ -31,18 +31,16 @@ def test_visitors_are_kept_apart_and_see_only_what_is_published(home, arrive, to
         )
         assert owner.options("Current model") == ["Model: mlp 1", "Model: built-in"]
 
-        owner.go("Compare").tab("Rename, delete, download").page.get_by_text(
-            "Publish to the room"
-        ).click()
+        owner.click("Present").page.get_by_text("Publish mlp 1").click()
         until(Workspace.owners().published)
         ben.open("compare").tab("Rename, delete, download")
-        assert ben.options("Current model") == ["Model: mlp 1 (published)", "Model: built-in"]
+        assert ben.options("Current model") == ["Model: mlp 1 (the presenter's)", "Model: built-in"]
         assert [
             ben.button(name).count() for name in ("Download the model", "Delete mlp 1", "Rename")
         ] == [1, 0, 0]
 
-        ben.go("Errors").sees("Validation rows")
-        owner.page.get_by_text("Publish to the room").click()
+        ben.go("Errors").sees("Cross-validated rows")
+        owner.page.get_by_text("Publish mlp 1").click()
         expect(ben.page.get_by_role("combobox", name="Current model")).to_have_value(
             "Model: built-in"
         )
@@ -50,11 +48,11 @@ def test_visitors_are_kept_apart_and_see_only_what_is_published(home, arrive, to
 
         server.__exit__()
         server.start()
-        assert ada.open().options("Current data set") == ["Data: sentences", "Data: world"]
+        assert ada.open("data").options("Current data set") == ["Data: sentences", "Data: world"]
         ada.click("Your private workspace").sees("deleted 24 hours after your last visit")
         ada.page.get_by_text("I want to delete").click()
         ada.settle().click("Delete my data")
-        assert ada.open().options("Current data set") == ["Data: world"]
+        assert ada.open("data").options("Current data set") == ["Data: world"]
         assert (list(home.glob("visitors/*/runs/*")), len(Workspace.owners().runs())) == (
             [],
             1,
@@ -71,8 +69,8 @@ def test_a_killed_server_leaves_no_process_and_loses_no_finished_run(server, arr
         .go("Train")
         .train("mlp 1")
     )
-    tab.select("Model", "Textbook RNN").fill("Epochs", 1000).button("Train").click()
-    tab.sees(re.compile("Training textbook-rnn 2: epoch"))
+    tab.recipe("Textbook RNN").fill("Epochs", 1000).button("Train").click()
+    tab.sees(re.compile(r"Training textbook-rnn 2: \d+%, about"))
     workers = psutil.Process(server.process.pid).children(recursive=True)
     server.process.kill()
     server.process.wait()

@@ -89,7 +89,7 @@ def test_uploads_lists_and_answers_outlast_tabs_reloads_and_a_restart(
     tab.select("Nippon (1)", "Japanese").sees("On 2 rows of that file").sees(
         "no answer: 1 more row"
     )
-    tab.tab("Curves").tab("Another file").sees("On 2 rows of that file")
+    tab.tab("Tokens").tab("Another file").sees("On 2 rows of that file")
     tab.go("Train").fill("Epochs", 7)
     tab.go("Predict").tab("Many names").upload(tmp_path / "names.csv").sees("3 rows, of which 1")
     held = tab.page.request.get(f"{server.url}/_stcore/metrics").text()

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from nameclf import Classifier
 from nameclf.workspace.store import Workspace
 from tests.browsing import HEADINGS, Server
-from tests.helpers import classifier_of, command, made_up_names, until
+from tests.helpers import classifier_of, made_up_names, until
 
-# Frames, in two seconds, that show fewer than the two charts or their stand-ins.
+# Frames, in two seconds, that show fewer than the two charts.
 BLANK_FRAMES = """() => new Promise(done => {
     let blank = 0;
     const end = performance.now() + 2000, look = () => {
@@ -26,31 +26,25 @@ BLANK_FRAMES = """() => new Promise(done => {
 
 
 def progress(tab):
-    bar = tab.page.locator(".st-key-monitor").get_by_role("progressbar")
-    return float(bar.get_attribute("aria-valuenow")), {
-        t["name"]: t["points"] for t in tab.traces("monitor-loss")
-    }
+    fraction = tab.page.locator(".stage progress").evaluate("bar => bar.value")
+    return fraction, int(tab.page.get_by_label("Moment of training").input_value())
 
 
 def has_grown(tab, since):
-    fraction, points = progress(tab)
-    return fraction > since[0] and all(
-        points[name] > since[1][name] for name in ("each step", "train", "validation")
-    )
+    return all(now > then for now, then in zip(progress(tab), since, strict=True))
 
 
 def test_upload_train_evaluate_predict(server, arrive, shared):
     tab = arrive(server).open("data", owner=True)
     tab.upload(shared / "data/surnames_with_splits.csv").sees("10,980").go("Train")
     tab.button("Train").click()
-    tab.sees(re.compile(r"Replay of mlp 1.*really took|Training mlp 1"))
-    tab.sees(re.compile(r"is right on (78|79|80)\.\d% of 1,660 test rows"))
+    tab.sees(re.compile(r"Replay of mlp 1.*really took"))
+    tab.sees(re.compile(r"is right on 8[5-8]\.\d% of 1,660 test rows"))
 
-    tab.select("Model", "RNN").fill("Epochs", 100).click("More settings").tab("Training").fill(
-        "Patience", 100
-    )
+    tab.select("Model", "RNN").fill("Epochs", 100).click("More settings").tab("Training")
+    tab.fill("Patience", 100).page.keyboard.press("Escape")
     tab.button("Train").click()
-    tab.sees(re.compile(r"Training rnn 2: epoch \d+, \d+%, about .* left"))
+    tab.sees(re.compile(r"Training rnn 2: \d+%, about .* left"))
     before = progress(tab)
     until(lambda: has_grown(tab, before))
     assert tab.page.evaluate(BLANK_FRAMES) == 0
@@ -60,7 +54,7 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
     until(lambda: has_grown(tab, before))
     tab.page.get_by_test_id("stTopNavLink").filter(has_text="Evaluate").click()
     tab.page.get_by_role("link", name=re.compile(r"Training, \d+%")).click()
-    tab.sees(re.compile(r"Training rnn 2: epoch (\d\d|[6-9])"))
+    tab.sees(re.compile(r"step [\d,]+, epoch (\d\d|[3-9])"))
     tab.button("Stop").click()
     tab.sees("It was stopped in epoch").go("Evaluate")
 
@@ -99,23 +93,6 @@ def test_a_fresh_install_answers_at_once(home, browser, arrive):
         painted = tab.page.locator(".st-key-atlas path[style*=fill]")
         expect(painted).to_have_id("JPN")
         expect(painted).to_have_text(re.compile(r"Japanese >?\d+%"))
-
-
-def test_the_replay_plays_to_the_last_epoch_and_pauses(server, arrive, tmp_path):
-    made_up_names(60).to_csv(path := tmp_path / "names.csv", index=False)
-    command("train", path, "--set", "epochs=40", "--set", "patience=0", check=True)
-    tab = arrive(server).open(owner=True).go("Errors").tab("Replay").sees("after epoch 1:")
-    at_first = tab.cells()
-    tab.button("Play").click()
-    tab.sees("after epoch 40:").sees(re.compile("^Play$")).settle()
-    assert tab.cells() != at_first
-
-    tab.button("Play").click()
-    tab.button("Pause").click()
-    paused = tab.sees(re.compile("^Play$")).settle().text()
-    tab.page.wait_for_timeout(1500)
-    assert tab.text() == paused
-    assert "after epoch 40:" not in paused
 
 
 def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):

@@ -160,15 +160,6 @@ def test_a_bad_setting_is_refused_and_a_diverging_run_says_so(visit, toy):
     assert "diverged" in run(app).error[0].value
 
 
-def test_a_quick_run_is_replayed_beside_its_true_time(visit, toy):
-    made = stored_run(toy, "linear")
-    (bar,) = visit("train", watched={"run": made.id}).get("progress")
-    assert re.fullmatch(
-        r"Replay of linear 1, slowed down. It really took \d\\\.\d+ s.", bar.proto.text
-    )
-    assert not visit("train").get("progress")
-
-
 def test_presets_are_queued_in_one_click_and_unlike_runs_are_not_ranked_together(visit, toy):
     Workspace.owners().add_data(toy)
     app = run(labelled(visit("compare").button, "Train them all").click())

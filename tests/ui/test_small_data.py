@@ -19,7 +19,7 @@ def test_a_small_upload_gets_a_start_honest_scores_and_a_learning_curve(
     tab.sees(
         re.compile(r"of 144 cross-validated rows. Starting from the built-in model added \d\d")
     )
-    assert "with the start" in [trace["name"] for trace in tab.traces("monitor-accuracy")]
+    assert "with the start" in [trace["name"] for trace in tab.traces("monitor")]
     tab.page.get_by_text("Start from the built-in model").click()
     tab.settle().sees("Changed: start").train("mlp 2")
     scratch, started = Workspace.owners().runs()

@@ -12,7 +12,7 @@ import pytest
 from nameclf import Classifier, load_dataset
 from nameclf.data import Upload, edits
 from nameclf.errors import SettingError, StorageError, TrainingError
-from nameclf.workspace import access, deleted, results, versions
+from nameclf.workspace import access, deleted, film, results, versions
 from nameclf.workspace.drafts import Draft
 from nameclf.workspace.execution import execute
 from nameclf.workspace.runs import Limits, Run
@@ -219,7 +219,7 @@ def test_the_samples_of_format_1_open_whole(home):
     assert run.data.load().table().astype(str).to_numpy().tolist() == expected["rows"]
     assert len(run.data.previous.load().skipped) == 1
     assert results.predictions(run, "test").correct.mean() == run.result.scores.accuracy.value
-    assert len(results.replay(run)) == len(run.model().histories[0].epochs)
+    assert len(film.read(run)) - 1 == len(run.model().histories[0].epochs)
     assert results.scores_of(run).accuracy.value == run.result.scores.accuracy.value
     assert run.again().result.scores.unanswered == 0
     assert list(versions.data_sets(Workspace.owners()).values()) == [run.data]
