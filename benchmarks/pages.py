@@ -132,7 +132,8 @@ _WATCHING = """(name) => {
         const look = () => {
             const seconds = (performance.now() - start) / 1000;
             if (text('.stage .status').includes(name) && text('.stage .moment')) first ??= seconds;
-            if (text('.st-key-monitor .stMarkdown').includes(name)) done([first, seconds]); else requestAnimationFrame(look);
+            if (text('.st-key-monitor .stMarkdown').includes(name)) done([first, seconds]);
+            else requestAnimationFrame(look);
         };
         look();
     }, {once: true, capture: true}));
@@ -143,7 +144,9 @@ def _training(tab: Any, round_trip: float) -> Iterator[Row]:
     from nameclf.workspace.store import Workspace
 
     for model in ("mlp", "rnn"):
-        tab.go("Train").select("Model", model.upper()).page.wait_for_timeout(5000)  # the worker warms
+        tab.go("Train").select("Model", model.upper()).page.wait_for_timeout(
+            5000
+        )  # the worker warms
         times = []
         for _ in range(3):
             tab.page.evaluate(_WATCHING, f"{model} {len(Workspace.owners().runs()) + 1}")
@@ -152,8 +155,16 @@ def _training(tab: Any, round_trip: float) -> Iterator[Row]:
             tab.sees("The finished model").page.wait_for_timeout(2000)
         first, result = map(median, zip(*times, strict=True))
         python = apart(_seconds_in_python, model)
-        yield race(f"Training `{model}` in the app, click to first frame", first, "bare page", round_trip, 2)
-        yield race(f"Training `{model}` in the app, click to result", result, "from Python", python, 1.2)
+        yield race(
+            f"Training `{model}` in the app, click to first frame",
+            first,
+            "bare page",
+            round_trip,
+            2,
+        )
+        yield race(
+            f"Training `{model}` in the app, click to result", result, "from Python", python, 1.2
+        )
 
 
 def pages() -> Iterator[Row]:

@@ -115,7 +115,9 @@ def room() -> Iterator[Row]:
         bare, _ = _typing(browser, bare_server(), 0)
         ours, faults = _typing(browser, Server(home(), (*APP, *SHARE)), TRAINERS)
         following = _following(browser)
-    yield race(f"{VISITORS} followers watching names: 95th percentile", following, "bare page", bare, 2)
+    yield race(
+        f"{VISITORS} followers watching names: 95th percentile", following, "bare page", bare, 2
+    )
     yield race(
         f"{VISITORS} visitors typing, {TRAINERS} training: 95th percentile",
         ours,

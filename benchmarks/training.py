@@ -158,8 +158,10 @@ def sentences() -> Iterator[Row]:
     from nameclf.training import encoders
 
     names = "logistic regression on MiniLM", "mlp start=sentences"
-    files = ["*.json", "model.safetensors"]
-    os.environ[encoders.OWN_FOLDER] = snapshot_download(encoders.REPOSITORY, allow_patterns=files)
+    os.environ[encoders.OWN_FOLDER] = folder = str(encoders.download())
+    snapshot_download(
+        encoders.REPOSITORY, local_dir=folder, allow_patterns="*.json"
+    )  # for the peer
     logistic, mlp = measure(BANKING, 5, *names, per_class=10)
     yield versus("Banking77, 10 rows a class", mlp, logistic, accuracy=85)
     logistic, mlp = measure(BANKING, 1, *names)

@@ -31,7 +31,9 @@ if is_following:
 else:
     QUEUE.warm()
     with problems():
-        size = f"{counted(data.shape.rows, 'training row')} in {counted(data.shape.classes, 'class')}"
+        size = (
+            f"{counted(data.shape.rows, 'training row')} in {counted(data.shape.classes, 'class')}"
+        )
         top.caption(md(t"Train on {data.title:60}: {size}."), width="content")
         form = SettingsForm(session)
         with form.button:

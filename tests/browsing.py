@@ -208,7 +208,9 @@ class Tab:
 
     def watched(self, name):
         """That name's row on the stage."""
-        return self.page.locator(".names [role=listitem]").filter(has=self.page.get_by_text(name, exact=True))
+        return self.page.locator(".names [role=listitem]").filter(
+            has=self.page.get_by_text(name, exact=True)
+        )
 
     def cells(self):
         """The confusion matrix as it is drawn: (true, predicted) to the number of rows."""

@@ -78,12 +78,11 @@ def builtin():
 def sentence_folder(tmp_path_factory):
     """The real model, fetched as a user would fetch it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NAMECLF_HOME", str(home := tmp_path_factory.mktemp("download")))
+        patch.setenv("NAMECLF_HOME", str(tmp_path_factory.mktemp("download")))
         try:
-            encoders.download(lambda _: None)
+            return encoders.download(lambda _: None)
         except NameclfError as error:
-            require(False, str(error))
-    return next(home.glob("downloads/*/"))
+            return require(False, str(error))
 
 
 @pytest.fixture

@@ -78,14 +78,31 @@ def inside(model: Model, text: str) -> Inside:
         pulls, activity = network.head(torch.from_numpy(drives)).numpy(), vector.data
     else:
         head = getattr(getattr(network, "head", None), "weight", None)
-        pulls = activity[:, None] * (np.eye(len(activity)) if head is None else head.detach().numpy().T)
+        pulls = activity[:, None] * (
+            np.eye(len(activity)) if head is None else head.detach().numpy().T
+        )
     pulls = (member.weight * pulls[:, leaders]).astype(np.float32)
     others = _others(model, member, text, leaders)
     if isinstance(model, PeopleModel):  # its parts multiply, so this is what is left
         odds = np.log(chances[leaders[0]] / max(chances[leaders[1]], 1e-38))
-        others = {"Counts of real people, and the other words": float(odds - (pulls[:, 0] - pulls[:, 1]).sum())}
+        others = {
+            "Counts of real people, and the other words": float(
+                odds - (pulls[:, 0] - pulls[:, 1]).sum()
+            )
+        }
     labels = [model.labels[number] for number in leaders]
-    return Inside(member, text, labels, chances[leaders].tolist(), activity, pulls, others, pieces, drives, states)
+    return Inside(
+        member,
+        text,
+        labels,
+        chances[leaders].tolist(),
+        activity,
+        pulls,
+        others,
+        pieces,
+        drives,
+        states,
+    )
 
 
 def _others(model: Model, shown: Member, text: str, leaders: NDArray[np.intp]) -> dict[str, float]:

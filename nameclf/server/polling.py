@@ -33,5 +33,9 @@ def _plotly(_: Request) -> FileResponse:
 # Streamlit does not put an app's own routes under server.baseUrlPath.
 ROUTES = [
     Route(f"/{{base:path}}{name}", answer)
-    for name, answer in {pulse.ROUTE: _is_due, showing.ROUTE: _frames, "own-plotly.js": _plotly}.items()
+    for name, answer in {
+        pulse.ROUTE: _is_due,
+        showing.ROUTE: _frames,
+        "own-plotly.js": _plotly,
+    }.items()
 ]

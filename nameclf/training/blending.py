@@ -54,7 +54,9 @@ class Blend:
         )
         return bool(without - within < _WORTHWHILE)
 
-    def probabilities(self, alone: list[float], together: list[float], shift: NDArray[np.float32]) -> NDArray[np.float32]:
+    def probabilities(
+        self, alone: list[float], together: list[float], shift: NDArray[np.float32]
+    ) -> NDArray[np.float32]:
         return (self._scores(alone, together)[1] + torch.from_numpy(shift)).softmax(1).numpy()
 
     def out_of_fold(self, shift: NDArray[np.float32]) -> OutOfFold | None:

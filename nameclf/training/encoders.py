@@ -59,9 +59,9 @@ def needs_download() -> bool:
     return bool(lacking)
 
 
-def download(watch: Callable[[float], object] | None = None) -> None:
-    """Without `watch`, its size and its progress go to standard error."""
-    from huggingface_hub import hf_hub_download
+def download(watch: Callable[[float], object] | None = None) -> Path:
+    """Returns its folder. Without `watch`, its size and its progress go to standard error."""
+    from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
 
     class Bar(tqdm):
@@ -77,6 +77,8 @@ def download(watch: Callable[[float], object] | None = None) -> None:
             else:
                 super().update(n)
 
+    # Its HTTP library overflows on a timeout of over 24 days, which is how some set none.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86400)
     place = folder(*_DOWNLOAD)
     try:
         for name in reversed(sentences.FILES):
@@ -86,3 +88,4 @@ def download(watch: Callable[[float], object] | None = None) -> None:
             f"Could not download {REPOSITORY} ({MEGABYTES} MB). Are you offline, or is the disk full? "
             f"Try again, or copy it to a folder and name that in {OWN_FOLDER}."
         ) from error
+    return place

@@ -80,7 +80,9 @@ def fit(
     if earlier:
         own = {"vectors": chosen.get("vectors", "")}  # of which a model keeps only the name
         own |= {"start": earlier.start.encoder.name if earlier.start else "scratch"}
-        plans = [replace(m.network.settings, evenness=earlier.evenness, **own) for m in earlier.members]
+        plans = [
+            replace(m.network.settings, evenness=earlier.evenness, **own) for m in earlier.members
+        ]
     else:
         refuse_idle(chosen, plans)
     card = Card(card.model, int(card.seed), chosen)
@@ -110,7 +112,12 @@ def _selected(
 
 
 def _fit_blend(
-    card: Card, sized: Sized, rows: Prepared, encoder: Encoder | None, watch: Watch, earlier: Model | None
+    card: Card,
+    sized: Sized,
+    rows: Prepared,
+    encoder: Encoder | None,
+    watch: Watch,
+    earlier: Model | None,
 ) -> Fitted:
     plans, train, classes = sized.plans, sized.train, len(rows.classes)
     val = telling(train, rows.val)
@@ -119,7 +126,11 @@ def _fit_blend(
     def fitted_layer() -> Layer | None:
         sample = train.at_most(MOST_ROWS, np.random.default_rng(card.seed))
         with needing_memory("max_rows"):
-            return fit_layer(encoder, sample, val, classes, plans[0].balance, watch) if encoder else None
+            return (
+                fit_layer(encoder, sample, val, classes, plans[0].balance, watch)
+                if encoder
+                else None
+            )
 
     def start_scores() -> Tensor | None:
         return layer.val_scores if encoder and (layer := fitted_layer()) else None
@@ -162,7 +173,9 @@ def _fit_members(task: Task, sized: Sized, seed: int, earlier: Model | None) -> 
     """Those that had begun, if the run is stopped."""
     plans, watch = sized.plans, task.watch
 
-    def fit_one(job: tuple[Settings, History, np.random.Generator, Member | None]) -> Trained | None:
+    def fit_one(
+        job: tuple[Settings, History, np.random.Generator, Member | None],
+    ) -> Trained | None:
         if watch.stopped:
             job[1].ending = "stopped"
             return None
@@ -173,7 +186,9 @@ def _fit_members(task: Task, sized: Sized, seed: int, earlier: Model | None) -> 
             raise
 
     before: Sequence[Member | None] = earlier.members if earlier else [None] * len(plans)
-    jobs = list(zip(plans, watch.histories, member_generators(seed, len(plans)), before, strict=True))
+    jobs = list(
+        zip(plans, watch.histories, member_generators(seed, len(plans)), before, strict=True)
+    )
     large = plans[0].batch_size >= WORTH_TWO_THREADS
     threads = 2 if large or (is_prose(task.train.texts) and len(plans) == 1) else 1
     with watch.stop_on_interrupt(), torch_threads(threads):

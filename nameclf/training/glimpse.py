@@ -75,7 +75,9 @@ class Glimpse:
         network, probe, step = self.network.eval(), self._probe, learner.steps
         trained = infer(network, probe.encoded)
         if val is None:
-            return Scored(Epoch(step, *_measure(trained, probe)), torch.empty(0, network.classes), 1)
+            return Scored(
+                Epoch(step, *_measure(trained, probe)), torch.empty(0, network.classes), 1
+            )
         scores, scale = val.scores(learner), 1.0
         calibrates = network.settings.calibrate and _measure(scores, val)[0] < HOPELESS_LOSS
         if calibrates:

@@ -40,7 +40,9 @@ class Task:
     val: Examples
     classes: int
     watch: Watch
-    started: Callable[[], Tensor | None]  # the start's scores on the validation rows, for the curves
+    started: Callable[
+        [], Tensor | None
+    ]  # the start's scores on the validation rows, for the curves
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,11 @@ class Trained:
 
 
 def fit_member(
-    task: Task, settings: Settings, history: History, rng: np.random.Generator, earlier: Member | None
+    task: Task,
+    settings: Settings,
+    history: History,
+    rng: np.random.Generator,
+    earlier: Member | None,
 ) -> Trained:
     """With `earlier`, which trained on the same rows, it goes on from that member's weights."""
     train, val, classes = task.train, task.val, task.classes

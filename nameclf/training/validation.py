@@ -30,7 +30,9 @@ class Validation:
     judges: Sequence[Judge]
     labels: Tensor
     weights: Tensor
-    started: Callable[[], Tensor | None]  # the start's scores, if the curves should show what it adds
+    started: Callable[
+        [], Tensor | None
+    ]  # the start's scores, if the curves should show what it adds
 
     def scores(self, leader: Learner) -> Tensor:
         """Once the siblings have come as far as the leader."""

@@ -17,7 +17,9 @@ _RELATIVE_COST = {"linear": 1, "bayes": 1, "mlp": 1, "embedding": 2, "cnn": 6, "
 class Watch:
     """Joins the members' steps into one stream of progress, and passes a stop back to all."""
 
-    def __init__(self, plans: Sequence[Settings], observer: Observer | None, onlooker: Onlooker | None) -> None:
+    def __init__(
+        self, plans: Sequence[Settings], observer: Observer | None, onlooker: Onlooker | None
+    ) -> None:
         self.histories = [History(name) for name in unique_headers(plan.network for plan in plans)]
         self.costs = [_RELATIVE_COST[settings.network] for settings in plans]
         self.observer, self.onlooker = observer, onlooker

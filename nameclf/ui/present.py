@@ -18,8 +18,13 @@ _LARGE = "<style>html { font-size: 22px !important; } .stMainBlockContainer { ma
 
 def present(session: Session) -> None:
     room = access.ROOM
-    label, kind = ("Presenting", "primary") if room.is_presenting else ("Present", "secondary")
-    menu = st.popover(label, icon=":material/co_present:", type=kind, on_change="rerun", key="present")  # type: ignore[arg-type]
+    menu = st.popover(
+        "Presenting" if room.is_presenting else "Present",
+        icon=":material/co_present:",
+        type="primary" if room.is_presenting else "secondary",
+        on_change="rerun",
+        key="present",
+    )
     if st.session_state.get("is-large"):
         st.html(_LARGE)
     if not menu.open:
@@ -35,19 +40,26 @@ def present(session: Session) -> None:
 
 def _switches(session: Session) -> None:
     room = access.ROOM
-    large = Kept("large", st.session_state.get("is-large", False), partial(st.session_state.__setitem__, "is-large"))
+    large = Kept(
+        "large",
+        st.session_state.get("is-large", False),
+        partial(st.session_state.__setitem__, "is-large"),
+    )
     large.show(st.toggle, "Large type", help="For a projector. It changes only this tab.")
     if room.is_open:
         Kept("presenting", room.is_presenting, partial(setattr, room, "is_presenting")).show(
             st.toggle, "Let the room take part"
         )
-        st.caption("Runs that you then start are published. Visitors follow them live, and can send you their names.")
+        st.caption(
+            "Runs that you then start are published. Visitors follow them live, and can send you their names."
+        )
     else:
         st.caption("To let a room join, start the app with `nameclf app --share`.")
     runs = [
         run
         for run in session.own_runs
-        if run.state != "failed" and (run.request.published or (room.is_open and run.id == session.run.id))
+        if run.state != "failed"
+        and (run.request.published or (room.is_open and run.id == session.run.id))
     ]
     for run in runs:
         Kept(f"publish-{run.id}", run.request.published, partial(_publish, session, run)).show(

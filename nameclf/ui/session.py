@@ -176,7 +176,9 @@ def begin(builtin: Run) -> Session:
     if linked in session.runs:
         choices.run = linked
     elif linked:
-        notice = f"That link's model is not shared with you, so {session.whose(session.run)} answers."
+        notice = (
+            f"That link's model is not shared with you, so {session.whose(session.run)} answers."
+        )
         st.session_state.setdefault("notices", []).append(notice)
     # This tab stays with what it shows, whatever comes or comes back in another.
     choices.data = session.data.family

@@ -94,7 +94,9 @@ def _bar(session: Session, page: str) -> None:
     workspace_menu(session)
 
 
-def _selector(label: str, titles: dict[str, str], chosen: str, choice: str, icon: str, width: int) -> None:
+def _selector(
+    label: str, titles: dict[str, str], chosen: str, choice: str, icon: str, width: int
+) -> None:
     session = sessions.current()
     picker(
         label,

@@ -2,15 +2,11 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from nameclf.analysis.added import added_by
-from nameclf.analysis.comparison import rows_identity
 from nameclf.analysis.growth import learning_curve
-from nameclf.analysis.predictions import NothingToScore, Predictions
-from nameclf.analysis.scores import Scores, score
 from nameclf.analysis.suspects import likely_label_errors
 from nameclf.data.dataset import Dataset
 from nameclf.errors import NameclfError, TrainingError
@@ -21,10 +17,10 @@ from nameclf.training import encoders
 from nameclf.training.budget import Budget
 from nameclf.training.devices import needing_memory
 from nameclf.training.fit import fit
-from nameclf.training.folds import OutOfFold
 from nameclf.workspace import starts
 from nameclf.workspace.filming import Filming
-from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, SUSPECTS, Result, Run, Status
+from nameclf.workspace.runs import GROWTH, SUSPECTS, Result, Run, Status
+from nameclf.workspace.storing import store
 
 _VISITORS_MEMORY = 2048  # megabytes
 _REPORT_EVERY = 0.25  # seconds
@@ -48,9 +44,14 @@ def execute(
             _check(run, card, data, reporter)
         else:
             earlier = _earlier(run) if request.continues else None
-            labels, offset = sorted(data.split("train").class_counts), earlier.histories[0].epochs_kept if earlier else 0
+            labels, offset = (
+                sorted(data.split("train").class_counts),
+                earlier.histories[0].epochs_kept if earlier else 0,
+            )
             filming = reporter.filming = Filming(run, labels, offset, reporter.waiting)
-            fitted = fit(card, data, observer=reporter, budget=budget, onlooker=filming, earlier=earlier)
+            fitted = fit(
+                card, data, observer=reporter, budget=budget, onlooker=filming, earlier=earlier
+            )
             keep(fitted.model)
             filming.finish(fitted)
             seconds = fitted.seconds - filming.paused - filming.slowed
@@ -61,7 +62,9 @@ def _earlier(run: Run) -> Model:
     parent = Run(run.folder.with_name(run.parent or ""))
     if parent.state != "done":
         raise TrainingError("The run that it was to continue has been deleted.")
-    return parent.model().with_evenness(run.request.settings.get("evenness", parent.model().evenness))
+    return parent.model().with_evenness(
+        run.request.settings.get("evenness", parent.model().evenness)
+    )
 
 
 def _budget(run: Run) -> Budget | None:
@@ -103,10 +106,19 @@ class _Reporter:
         seconds, fraction = time.monotonic() - self._started - paused, progress.fraction
         # Timed from the first step, since building the vocabulary does not recur.
         since, begun_at = self._began.setdefault(progress.stage, (seconds, fraction))
-        left = (seconds - since) / (fraction - begun_at) * (1 - fraction) if fraction > begun_at else None
+        left = (
+            (seconds - since) / (fraction - begun_at) * (1 - fraction)
+            if fraction > begun_at
+            else None
+        )
         histories = [replace(history, step_loss=[]) for history in progress.histories]
         self._status = Status(
-            fraction=fraction, seconds=seconds, left=left, stage=progress.stage, steps=steps, histories=histories
+            fraction=fraction,
+            seconds=seconds,
+            left=left,
+            stage=progress.stage,
+            steps=steps,
+            histories=histories,
         )
         self.run.report(self._status)
         self.watch(fraction, progress.stage)
@@ -138,57 +150,3 @@ def _check(run: Run, card: Card, data: Dataset, reporter: _Reporter) -> None:
         name, table = SUSPECTS, likely_label_errors(data, report, _budget(run))
     write_atomically(run.folder / name, table.to_parquet(index=True))
     run.finish(Result(error=None))
-
-
-def store(
-    run: Run,
-    model: Model,
-    data: Dataset | None,
-    seconds: float | None,
-    notes: Sequence[str] = (),
-    folded: OutOfFold | None = None,
-) -> None:
-    starts.save_model(run, model)
-    if folded:
-        write_atomically(run.folder / OUT_OF_FOLD, folded.to_bytes())
-    result = Result(error=None, seconds=seconds, notes=[*model.notes, *notes])
-    if data:
-        result = _judged(result, model, data, folded)
-    if run.data and model.start:
-        starts.keep_encodings(run.data, model.start.encoder)
-    run.finish(result)
-
-
-def _judged(result: Result, model: Model, data: Dataset, folded: OutOfFold | None) -> Result:
-    """With its scores on the test rows or, where there are none, on the folds."""
-    test, without = data.split("test"), None
-    if folded and not test:
-        test, without = data, folded.without_start
-        p = Predictions.cross_validated(model, data, folded.probabilities)
-    else:
-        try:
-            p = Predictions.of(model, test or data.split("val") or data)
-        except NothingToScore as error:
-            return result.but(notes=[*result.notes, str(error)])
-    if model.start and test:
-        without = model.without_start().probabilities(p.data.texts) if without is None else without
-        result = result.but(start=added_by(model.start.encoder, p, without))
-    scores = score(p)
-    if not _beats_guessing(scores, len(p.data.class_counts)):
-        advice = "Try a lower learning rate." if "learning_rate" in model.card.settings else ""
-        said = f"It is no better than always giving the commonest class, which scores {scores.baseline:.1%}."
-        result = result.but(has_learned=False, notes=[f"{said} {advice}".strip(), *result.notes])
-    return result.but(scores=scores, test_rows=rows_identity(test)) if test else result
-
-
-def _beats_guessing(scores: Scores, classes: int) -> bool:
-    """A model that seeks out small classes may trail the baseline, and still have learned much."""
-
-    def gain(value: float, blind: float) -> float:
-        return (value - blind) / (1 - blind)
-
-    return (
-        classes == 1
-        or gain(scores.accuracy.value, scores.baseline) > 0.05
-        or gain(scores.balanced_accuracy.value, 1 / classes) > 0.15
-    )

@@ -32,7 +32,9 @@ Numbers = NDArray[np.integer]
 def best_three(probabilities: NDArray[np.floating]) -> list[Answer]:
     best = np.argsort(-probabilities, axis=1, kind="stable")[:, :3]
     chances = np.take_along_axis(probabilities, best, 1).astype(float).round(3)
-    return [list(zip(*row, strict=True)) for row in zip(best.tolist(), chances.tolist(), strict=True)]
+    return [
+        list(zip(*row, strict=True)) for row in zip(best.tolist(), chances.tolist(), strict=True)
+    ]
 
 
 class Camera:
@@ -41,7 +43,9 @@ class Camera:
     def __init__(self, labels: list[str], truth: Numbers, texts: Sequence[str] = ()) -> None:
         self._labels, self._truth, self._texts = labels, truth.astype(np.intp), texts
         self._sizes = np.bincount(self._truth, minlength=len(labels))
-        largest = np.argsort(-self._sizes, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(self._sizes))]
+        largest = np.argsort(-self._sizes, kind="stable")[
+            : min(MOST_CLASSES, np.count_nonzero(self._sizes))
+        ]
         by_region = list(class_colours(labels))
         self._shown = sorted(largest.tolist(), key=lambda number: by_region.index(labels[number]))
         self._chosen = _well_chosen(texts, self._truth, largest) if texts else []
@@ -50,7 +54,9 @@ class Camera:
     def header(self, steps_per_epoch: int, planned: int, offset: float) -> Frame:
         """`offset` is the epochs that the network had had before step 0."""
         more = {"steps_per_epoch": steps_per_epoch, "planned": planned, "offset": offset}
-        names = [(shortened(self._texts[row], _LONGEST), int(self._truth[row])) for row in self._chosen]
+        names = [
+            (shortened(self._texts[row], _LONGEST), int(self._truth[row])) for row in self._chosen
+        ]
         sizes = self._sizes[self._shown].tolist()
         return {"labels": self._labels, "shown": self._shown, "sizes": sizes, "names": names} | more
 
@@ -58,7 +64,9 @@ class Camera:
         size = len(self._shown)
         places = np.full(len(self._labels), size)
         places[self._shown] = range(size)
-        cells = np.bincount(places[self._truth] * (size + 1) + places[guesses], minlength=(size + 1) ** 2)
+        cells = np.bincount(
+            places[self._truth] * (size + 1) + places[guesses], minlength=(size + 1) ** 2
+        )
         frame: Frame = {"matrix": cells.reshape(size + 1, -1)[:size, :size].ravel().tolist()}
         before, self._right = self._right, guesses == self._truth
         if before is not None and self._texts:
@@ -71,18 +79,24 @@ class Camera:
 
     def _news(self, changed: NDArray[np.bool_]) -> tuple[int, list[str]]:
         rows = np.flatnonzero(changed)
-        some = dict.fromkeys(self._texts[row] for row in rows[:: max(1, len(rows) // _NEWS)].tolist())
+        some = dict.fromkeys(
+            self._texts[row] for row in rows[:: max(1, len(rows) // _NEWS)].tolist()
+        )
         return len(rows), [shortened(text, 30) for text in some][:_NEWS]
 
 
 def _well_chosen(texts: Sequence[str], truth: Numbers, largest: Numbers) -> list[int]:
     """From classes large to small, a row each with an ending that is common in it. Never by outcome."""
     chosen = []
-    for place in np.unique(np.linspace(0, 0.7 * (len(largest) - 1) + 0.3, _CHOSEN).round().astype(int)):
+    for place in np.unique(
+        np.linspace(0, 0.7 * (len(largest) - 1) + 0.3, _CHOSEN).round().astype(int)
+    ):
         rows = np.flatnonzero(truth == largest[place])[:500]
         own = pd.Series([texts[row] for row in rows.tolist()], rows).drop_duplicates()
         endings, lengths = own.str[-3:].str.lower(), own.str.len()
-        order = np.lexsort(((lengths - lengths.median()).abs(), -endings.map(endings.value_counts())))
+        order = np.lexsort(
+            ((lengths - lengths.median()).abs(), -endings.map(endings.value_counts()))
+        )
         chosen.append(int(own.index[order[0]]))
     return chosen
 
@@ -114,7 +128,9 @@ def _from_epochs(run: Run) -> list[Frame]:
         truth, *guesses = np.load(run.folder / REPLAY, allow_pickle=False)
     camera = Camera(model.labels, truth)
     lines = [camera.header(history.steps_per_epoch, history.planned_steps, history.earlier_epochs)]
-    for number in np.unique(np.linspace(0, len(history.epochs) - 1, MOST_FRAMES).astype(int)).tolist():
+    for number in np.unique(
+        np.linspace(0, len(history.epochs) - 1, MOST_FRAMES).astype(int)
+    ).tolist():
         if frame := scores_of(history.epochs[number]):
             lines.append(frame | (camera.frame(guesses[number]) if number < len(guesses) else {}))
     return lines

@@ -22,7 +22,9 @@ _LONGEST_GAP, _COST_SHARE = 1.0, 15  # a frame is due after so many seconds, and
 class Filming:
     """The run's onlooker. `waiting` is told when it pauses or goes on, and says whether to give up."""
 
-    def __init__(self, run: Run, labels: list[str], offset: float, waiting: Callable[[int, bool], bool]) -> None:
+    def __init__(
+        self, run: Run, labels: list[str], offset: float, waiting: Callable[[int, bool], bool]
+    ) -> None:
         self._run, self._labels, self._offset, self._waiting = run, labels, offset, waiting
         self.steps = -1  # of all members
         self.paused = self.slowed = 0.0  # seconds
@@ -53,7 +55,11 @@ class Filming:
         self._shoot(self._glimpse, is_last=True)
         chances = fitted.val_probabilities
         frame = self._camera.frame(chances.argmax(1)) | {"answers": self._camera.answers(chances)}
-        accuracy = {"val_accuracy": float((chances.argmax(1) == fitted.val.labels).mean())} if len(chances) else {}
+        accuracy = (
+            {"val_accuracy": float((chances.argmax(1) == fitted.val.labels).mean())}
+            if len(chances)
+            else {}
+        )
         film.append(self._run, frame | accuracy | {"step": self._filmed[-1], "is_final": True})
 
     def _begin(self, glimpse: Glimpse) -> None:
@@ -69,14 +75,21 @@ class Filming:
 
     def _shoot(self, glimpse: Glimpse, is_last: bool = False) -> None:
         assert self._camera
-        is_spare = len(self._filmed) + sum(step > glimpse.step for step in self._due) < film.MOST_FRAMES - 2
-        if glimpse.step in self._filmed[-1:] or not (is_spare or is_last or glimpse.step in self._due):
+        is_spare = (
+            len(self._filmed) + sum(step > glimpse.step for step in self._due)
+            < film.MOST_FRAMES - 2
+        )
+        if glimpse.step in self._filmed[-1:] or not (
+            is_spare or is_last or glimpse.step in self._due
+        ):
             self._next_frame = time.monotonic() + _LONGEST_GAP
             return
         began, scored = time.monotonic(), glimpse.scored()
         if frame := film.scores_of(scored.epoch):
             chances = (scored.scale * scored.scores).softmax(1).numpy()
-            frame |= self._camera.frame(chances.argmax(1)) | {"answers": self._camera.answers(chances)}
+            frame |= self._camera.frame(chances.argmax(1)) | {
+                "answers": self._camera.answers(chances)
+            }
             if not is_last:  # by then the network has gone back to its best epoch
                 self._answer(glimpse, self._asked)
             film.append(self._run, frame)
@@ -96,7 +109,9 @@ class Filming:
             if names
         }
         if self._filmed:
-            self._answer(glimpse, {w: texts for w, texts in self._asked.items() if texts != before.get(w)})
+            self._answer(
+                glimpse, {w: texts for w, texts in self._asked.items() if texts != before.get(w)}
+            )
         self._next_listen = time.monotonic() + (_NAP * 3 if self._is_held else _LISTEN_EVERY)
 
     def _answer(self, glimpse: Glimpse, asked: dict[Workspace, list[str]]) -> None:
@@ -108,7 +123,9 @@ class Filming:
         found = film.best_three(chances.nan_to_num().numpy())
         answers = {text: refusals.get(row) or found[row] for row, text in enumerate(texts)}
         for workspace, some in asked.items():
-            watching.record(workspace, self._run, glimpse.step, {text: answers[text] for text in some})
+            watching.record(
+                workspace, self._run, glimpse.step, {text: answers[text] for text in some}
+            )
 
     @property
     def _is_held(self) -> bool:
@@ -125,7 +142,9 @@ class Filming:
             self.paused += time.monotonic() - began
             self._waiting(self.steps, False)
         elif self._control.is_slow and glimpse.step == self.steps:
-            spare = self._last_step + min(1, SLOW_SECONDS / glimpse.planned_steps) - time.monotonic()
+            spare = (
+                self._last_step + min(1, SLOW_SECONDS / glimpse.planned_steps) - time.monotonic()
+            )
             time.sleep(max(0, spare))
             self.slowed += max(0, spare)
         self._last_step = time.monotonic()

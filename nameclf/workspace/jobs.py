@@ -143,7 +143,9 @@ class Queue:
                         return run
             self._check_room(workspace)
             name = ("The learning curve" if parent else "The label check") if is_check else ""
-            run, claim = workspace.add_run(data, model, seed, settings, name, parent, is_check, **more)
+            run, claim = workspace.add_run(
+                data, model, seed, settings, name, parent, is_check, **more
+            )
             with self._lock:
                 self._waiting.append(_Job(workspace, run, claim))
                 self._dispatch()

@@ -61,11 +61,9 @@ class Request(Record, frozen=True):
     created: float
     published: bool
     limits: Limits | None = None
-    parent: str | None = (
-        None  # the id of the run that it retrained, or whose learning curve it draws
+    parent: str | None = None  # the run that it retrains, or whose learning curve it draws
     continues: bool = False  # from its parent's weights
     pace: Pace = "full"  # at first
-    )
 
 
 class Result(Record, frozen=True):

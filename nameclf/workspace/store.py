@@ -128,7 +128,8 @@ class Workspace:
                 created=time.time(),
                 limits=self.limits,
                 parent=parent,
-                **{"published": False} | more,
+                published=more.pop("published", False),
+                **more,
             )
             if number:
                 self.remember(runs=number)
@@ -141,7 +142,7 @@ class Workspace:
     def add_model(self, model: Model, name: str, origin: Run | None = None) -> Run:
         """A model that is already trained: a variant of the run `origin`, or one without data."""
         from nameclf.training.folds import OutOfFold
-        from nameclf.workspace.execution import store
+        from nameclf.workspace.storing import store
 
         self.make_room(starts.bytes_needed(self.root, model))
         chosen = model.card.settings

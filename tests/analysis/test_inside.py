@@ -13,7 +13,10 @@ from nameclf.charts.style import class_colours
 from tests.training.test_fit import noisy
 
 CASES = [
-    *((name, {}) for name in ("mlp", "rnn", "linear", "cnn", "embedding", "ensemble", "textbook-rnn")),
+    *(
+        (name, {})
+        for name in ("mlp", "rnn", "linear", "cnn", "embedding", "ensemble", "textbook-rnn")
+    ),
     ("mlp", {"start": "builtin"}),
     ("mlp", {"weighting": "tfidf", "word_weight": 1}),
     ("rnn", {"pooling": "flatten", "max_length": 6}),
@@ -22,9 +25,14 @@ CASES = [
 
 
 def drawn(view, model):
-    root = ElementTree.fromstring(network_picture(view, lambda _: ["<b>"], class_colours(model.classes)))
+    root = ElementTree.fromstring(
+        network_picture(view, lambda _: ["<b>"], class_colours(model.classes))
+    )
     assert root.find(".//b") is None
-    return [[float(each.text) for each in root.findall(f"text[@class='{kind}']")] for kind in ("lead", "total")]
+    return [
+        [float(each.text) for each in root.findall(f"text[@class='{kind}']")]
+        for kind in ("lead", "total")
+    ]
 
 
 @pytest.mark.parametrize(("preset", "settings"), CASES, ids=str)
@@ -40,12 +48,13 @@ def test_the_leads_add_up_to_the_answer(preset, settings):
             ElementTree.fromstring(state_picture(view, [], {}))
 
 
-def test_an_mlps_pieces_make_its_units_and_a_units_favourites_share_what_it_seeks(toy, toy_mlp):
+def test_an_mlps_pieces_make_its_units_and_a_units_favourites_drive_it_hardest(toy, toy_mlp):
     view = inside(toy_mlp.trained, "Zubarmoto")
     bias = view.member.network.bias.detach().numpy()
     assert (view.drives.sum(0) + bias).clip(min=0) == pytest.approx(view.activity, abs=1e-4)
-    liked = Favourites(view.member, toy.texts).of(int(view.leads.argmax()))
-    assert {toy.labels[toy.texts.index(text)] for text in liked} == {"Japanese"}
+    unit, texts = int(view.leads.argmax()), toy.texts[::15]
+    driven = sorted(texts, key=lambda text: -inside(toy_mlp.trained, text).activity[unit])
+    assert Favourites(view.member, texts).of(unit) == driven[:3]
 
 
 def test_an_rnns_states_are_in_the_order_of_its_letters(toy):
@@ -67,7 +76,10 @@ def test_the_builtin_model_shows_its_surname(builtin):
     ("settings", "said"),
     [
         ({"learning_rate": 1e-6, "epochs": 5}, "stuck"),
-        ({"learning_rate": 3e-4, "epochs": 4, "schedule": "constant", "calibrate": False}, "still improving"),
+        (
+            {"learning_rate": 3e-4, "epochs": 4, "schedule": "constant", "calibrate": False},
+            "still improving",
+        ),
         ({"epochs": 40, "token_dropout": 0, "calibrate": False}, "overfitting"),
     ],
 )

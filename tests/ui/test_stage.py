@@ -14,17 +14,26 @@ IN_VIEW = "each => { const box = each.getBoundingClientRect(); return box.height
 
 def look(tab):
     """The curves' points, the matrix and the names."""
-    tips = tab.page.locator(".stage rect[data-tip]").evaluate_all("all => all.map(each => each.dataset.tip)")
+    tips = tab.page.locator(".stage rect[data-tip]").evaluate_all(
+        "all => all.map(each => each.dataset.tip)"
+    )
     return tab.traces("monitor")[0]["points"], tips, tab.page.locator(".stage .names").inner_text()
 
 
 def test_a_run_is_stepped_asked_replayed_scrubbed_and_continued(server, arrive, book):
     Workspace.owners().add_data(book)
     tab = arrive(server, width=1280, height=720).open("train", owner=True)
-    assert tab.options("Model")[:2] + tab.options("Model")[-1:] == ["MLP", "RNN", "Textbook recipes"]
+    assert tab.options("Model")[:2] + tab.options("Model")[-1:] == [
+        "MLP",
+        "RNN",
+        "Textbook recipes",
+    ]
     tab.select("Pace", "Step by step").button("Train").dblclick()
     tab.sees("mlp 1 is paused").sees("Step 0, epoch 0")
-    for part in (tab.button("Train"), *map(tab.page.locator, (".curves", ".confusion", ".watched"))):
+    for part in (
+        tab.button("Train"),
+        *map(tab.page.locator, (".curves", ".confusion", ".watched")),
+    ):
         assert part.evaluate(IN_VIEW)
     at_first = until(lambda: len(look(tab)[1]) == 18 * 18 and look(tab))
     tab.button("Step").click()
@@ -106,7 +115,9 @@ def test_a_room_follows_and_sends_names(home, arrive, toy):
         owner.button("Resume").click()
         owner.sees("mlp 2 is right on 1 of the room's 1 name")
         expect(ada.watched("Ada Lovelacini").locator(".leader")).to_contain_text("Italian")
-        owner.select("Pace", "Full speed").click("Add them and retrain").sees("It has trained on 1 of them")
+        owner.select("Pace", "Full speed").click("Add them and retrain").sees(
+            "It has trained on 1 of them"
+        )
         newest = Workspace.owners().runs()[0]
         assert len(newest.data.load()) == len(toy) + 1
         assert film.read(newest)[-1]["is_final"]

@@ -40,7 +40,9 @@ def carried_out(workspace, data, model, settings, parent=None, **more):
 
 def more_of(run):
     asked = run.request
-    return carried_out(Workspace.owners(), run.data, asked.model, asked.settings, run.id, continues=True)
+    return carried_out(
+        Workspace.owners(), run.data, asked.model, asked.settings, run.id, continues=True
+    )
 
 
 def right(header, frame):
@@ -52,7 +54,9 @@ def right(header, frame):
 def test_watching_changes_nothing(model, owner, toy):
     watching.add(owner, "Ivan Petrov")
     watched, alone = stored_run(toy, model, epochs=4), Classifier(model, epochs=4).fit(toy.pooled())
-    assert np.array_equal(watched.model().probabilities(toy.texts), alone.trained.probabilities(toy.texts))
+    assert np.array_equal(
+        watched.model().probabilities(toy.texts), alone.trained.probabilities(toy.texts)
+    )
 
 
 def test_it_goes_from_chance_to_the_finished_model(book):
@@ -78,12 +82,16 @@ def test_an_answer_is_that_of_the_weights_at_its_step(owner, book):
     step, answer = answers[3]
     then = Classifier(**RAW).fit(book, observer=lambda now: len(now.histories[0].step_loss) == step)
     assert 0 == answers[0][0] < step < then.history_[0].steps_per_epoch
-    assert np.array(answer) == pytest.approx(np.array(film.best_three(then.predict_proba(["Kurosawa"]))[0]), abs=2e-3)
+    assert np.array(answer) == pytest.approx(
+        np.array(film.best_three(then.predict_proba(["Kurosawa"]))[0]), abs=2e-3
+    )
 
 
 def test_a_film_is_small_however_long_the_run_and_however_many_its_classes():
     frame = made_up_names(12, endings={str(n): (f"x{n}",) for n in range(150)})
-    run = stored_run(load_dataset(frame), "linear", epochs=400, patience=0, batch_size=4096, start="scratch")
+    run = stored_run(
+        load_dataset(frame), "linear", epochs=400, patience=0, batch_size=4096, start="scratch"
+    )
     header, *frames = film.read(run)
     assert (len(header["shown"]), frames[-1]["step"]) == (film.MOST_CLASSES, 400)
     assert len(frames) < 80
@@ -102,7 +110,9 @@ def test_a_run_pauses_steps_answers_and_goes_on(owner, toy):
         watching.add(owner, "Dr. Boris Zubarov")
         watching.add(owner, "12345")
         until(lambda: all(watching.answers(owner, run, ["Zubarov", "12345"])))
-        (step, _), (_, refusal) = (each[-1] for each in watching.answers(owner, run, ["Zubarov", "12345"]))
+        (step, _), (_, refusal) = (
+            each[-1] for each in watching.answers(owner, run, ["Zubarov", "12345"])
+        )
         time.sleep(2)
         assert (step, film.read(run)[-1]["step"], refusal) == (2, 2, "there are no letters in it")
         resumed = time.time()
@@ -119,7 +129,9 @@ def test_training_more_begins_where_a_run_ended(book):
     second = more_of(first)
     header, begun, *_ = film.read(second)
     assert header["offset"] == 1
-    assert begun["val_loss"] == pytest.approx(first.model().histories[0].epochs[-1].val_loss, abs=1e-3)
+    assert begun["val_loss"] == pytest.approx(
+        first.model().histories[0].epochs[-1].val_loss, abs=1e-3
+    )
     assert second.result.scores.accuracy.value > first.result.scores.accuracy.value + 0.01
     assert film.read(more_of(second))[0]["offset"] == 2
 
@@ -128,7 +140,10 @@ def test_training_more_begins_where_a_run_ended(book):
 def test_training_more_keeps_cross_validation_honest(model):
     data = load_dataset(shuffled_labels())
     second = more_of(stored_run(data, model, epochs=6, patience=0))
-    assert (second.model().probabilities(data.texts).argmax(1) == results.predictions(second, "folds").truth).mean() > 0.6
+    assert (
+        second.model().probabilities(data.texts).argmax(1)
+        == results.predictions(second, "folds").truth
+    ).mean() > 0.6
     assert second.result.scores.accuracy.value < 0.45
 
 
@@ -141,11 +156,13 @@ def test_a_deleted_run_cannot_be_continued(owner, toy):
 
 
 def test_a_run_of_format_1_shows_what_it_has_and_can_be_continued(home, owner):
-    shutil.copytree(ROOT / "tests/samples/format-1/workspace", home / "workspace")
+    shutil.copytree(ROOT / "tests/samples/format-1/workspace", home / "workspace", dirs_exist_ok=True)
     (run,) = owner.runs()
     header, *frames = film.read(run)
     epochs = run.model().histories[0].epochs
-    assert [right(header, frame) for frame in frames] == pytest.approx([e.val_accuracy for e in epochs])
+    assert [right(header, frame) for frame in frames] == pytest.approx(
+        [e.val_accuracy for e in epochs]
+    )
     assert (header["names"], more_of(run).state) == ([], "done")
 
 

@@ -28,7 +28,12 @@ def _text(file: str) -> str:
 
 
 def _mount(
-    name: str, html: str, key: str, data: Mapping[str, Any], helpers: tuple[str, ...] = (), **callbacks: Any
+    name: str,
+    html: str,
+    key: str,
+    data: Mapping[str, Any],
+    helpers: tuple[str, ...] = (),
+    **callbacks: Any,
 ) -> Any:
     script = "".join(_text(f"{each}.js") for each in (*helpers, name))
     component = st.components.v2.component(name, html=html, js=script, isolate_styles=False)
@@ -37,14 +42,20 @@ def _mount(
 
 def stage(key: str, data: Mapping[str, Any], act: Callable[[], None]) -> None:
     helpers = "plotting", "stage_curves", "stage_matrix", "stage_names"
-    html = f'<style>{_text("stage.css")}</style>{_text("stage.html")}'
+    html = f"<style>{_text('stage.css')}</style>{_text('stage.html')}"
     _mount("stage", html, key, data, helpers, on_act_change=act)
 
 
 def steady_chart(figure: go.Figure, alt: str, key: str) -> None:
     """A Plotly chart that changes in place. Streamlit's own is built anew, and flickers."""
     data = json.loads(figure.update_layout(template="none").to_json()) | {"alt": alt}
-    _mount("chart", f'<div role="img" style="height:{figure.layout.height}px"></div>', key, data, ("plotting",))
+    _mount(
+        "chart",
+        f'<div role="img" style="height:{figure.layout.height}px"></div>',
+        key,
+        data,
+        ("plotting",),
+    )
 
 
 def picture(svg: str, key: str) -> None:

@@ -10,9 +10,9 @@ import streamlit as st
 
 from nameclf.errors import NameclfError
 from nameclf.settings import RULES
-from nameclf.workspace import access
 from nameclf.ui.components.actions import action, fragment
 from nameclf.ui.session import Session
+from nameclf.workspace import access
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.jobs import QUEUE
 from nameclf.workspace.runs import Run
@@ -29,7 +29,9 @@ def start(
 ) -> Run:
     """`more` are fields of its request."""
     is_shared = session.is_owner and access.ROOM.is_presenting
-    run = QUEUE.submit(session.workspace, data, model, seed, settings, parent, published=is_shared, **more)
+    run = QUEUE.submit(
+        session.workspace, data, model, seed, settings, parent, published=is_shared, **more
+    )
     assert run.data
     session.choose(pending=run.id, data=run.data.family)
     st.session_state["watched"] = run.id

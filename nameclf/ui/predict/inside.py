@@ -12,7 +12,8 @@ from nameclf.workspace import results
 from nameclf.workspace.runs import Run
 
 _HOW = {
-    "mlp": "The text is cut into pieces. Each drives hidden units, or holds them back (dashed), and each unit that is on votes for classes.",
+    "mlp": "The text is cut into pieces. Each drives hidden units, or holds them back (dashed), "
+    "and each unit that is on votes for classes.",
     "rnn": "What each unit kept of that reading then votes for classes.",
     "cnn": "Each hidden unit is a small pattern detector that slides along the text. Its best match votes for classes.",
     "embedding": "The text's pieces are averaged into one vector, which drives hidden units. Each votes for classes.",
@@ -25,9 +26,15 @@ def inside_the_model(run: Run, text: str) -> None:
     model = run.model()
     view, colours = inside(model, text), class_colours(model.classes)
     if model.reads_people:
-        st.caption(md(t"Its network reads one word at a time. Here it reads **{view.read:60}** as a surname."))
+        st.caption(
+            md(
+                t"Its network reads one word at a time. Here it reads **{view.read:60}** as a surname."
+            )
+        )
     elif len(model.members) > 1:
-        st.caption(f"This is one of the ensemble's {len(model.members)} members, its {view.member.history.network}.")
+        st.caption(
+            f"This is one of the ensemble's {len(model.members)} members, its {view.member.history.network}."
+        )
     if view.states:
         elements.picture(state_picture(view, _beliefs(model, view), colours), "states")
         st.caption(
@@ -35,7 +42,9 @@ def inside_the_model(run: Run, text: str) -> None:
             "above zero, orange below. The belief is the model's answer had the text ended there."
         )
     favourites = results.favourites(run) if view.has_units else None
-    elements.picture(network_picture(view, favourites.of if favourites else lambda _: [], colours), "network")
+    elements.picture(
+        network_picture(view, favourites.of if favourites else lambda _: [], colours), "network"
+    )
     st.caption(
         f"{_HOW[view.member.network.settings.network]} A lead is how far a line puts the answer ahead "
         "of the runner-up. They add up to the logarithm of the odds between the two."

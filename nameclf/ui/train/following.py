@@ -23,14 +23,19 @@ def is_following(session: Session) -> bool:
     if session.is_owner or not access.ROOM.is_presenting:
         return False
     kept = kept_in(session.draft("following"), "view", _VIEWS[bool(session.own_runs)])
-    view = kept.show(st.segmented_control, "Show", _VIEWS, required=True, label_visibility="collapsed")
+    view = kept.show(
+        st.segmented_control, "Show", _VIEWS, required=True, label_visibility="collapsed"
+    )
     return view == _VIEWS[0]
 
 
 def follow(session: Session) -> None:
     run = session.followed
     if run is None:
-        st.info("The presenter has not started a run yet. It will appear here.", icon=":material/hourglass:")
+        st.info(
+            "The presenter has not started a run yet. It will appear here.",
+            icon=":material/hourglass:",
+        )
     else:
         with st.container(border=True, key="monitor", gap="xsmall"):
             stage(session, run, fromStart=time.time() - run.request.created < _FRESH)
@@ -46,15 +51,21 @@ def follow(session: Session) -> None:
 def _offer_form(session: Session, run: Run | None) -> None:
     draft, workspace = session.draft("offer"), session.workspace
     usual = next((name.typed for name in watching.names(workspace)), "")
-    labels = next((line["labels"] for line in film.read(run)[:1]), []) if run else []
+    labels: list[str] = next((line["labels"] for line in film.read(run)[:1]), []) if run else []
     if (typed := draft.get("origin")) and typed not in labels:
         labels = [typed, *labels]
     with st.container(border=True):
         st.markdown("**Put your name on the screen**")
         with st.container(horizontal=True):
-            kept_in(draft, "name", usual[: offers.LONGEST]).show(st.text_input, "Your name", max_chars=offers.LONGEST)
+            kept_in(draft, "name", usual[: offers.LONGEST]).show(
+                st.text_input, "Your name", max_chars=offers.LONGEST
+            )
             kept_in(draft, "origin", None).show(
-                st.selectbox, "Its origin", labels, accept_new_options=True, placeholder="Choose or type"
+                st.selectbox,
+                "Its origin",
+                labels,
+                accept_new_options=True,
+                placeholder="Choose or type",
             )
         st.caption(
             "The presenter will see both. If they approve, everyone in the room will too, and they may add "

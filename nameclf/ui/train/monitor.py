@@ -92,15 +92,27 @@ def _outcome(session: Session, run: Run) -> None:
     if result.seconds is not None and run.data:
         changes = changed_settings(run)
         parent = session.runs.get(run.parent or "")
-        more = t" further from {parent.name if parent else 'an earlier run'}" if run.request.continues else ""
+        more = (
+            t" further from {parent.name if parent else 'an earlier run'}"
+            if run.request.continues
+            else ""
+        )
         how = t" trained{more} on {run.data.title:60}{t' ({changes})' if changes else ''} in {duration(result.seconds)}"
     if scores:
         how += t" and is right on **{scores.accuracy.value:.1%}** of {scores.rows:,} {results.SPLIT_WORDS[split]} rows"
-    shares = [1 / len(model.classes)] * len(model.classes) if model.trained_evenness else model.class_shares
-    shown = diagnosis(histories[0], shares) if len(histories) == 1 and not model.reads_people else ""
+    shares = (
+        [1 / len(model.classes)] * len(model.classes)
+        if model.trained_evenness
+        else model.class_shares
+    )
+    shown = (
+        diagnosis(histories[0], shares) if len(histories) == 1 and not model.reads_people else ""
+    )
     added = result.start if result.start and run.evenness is None else ""
     icon = t":material/check_circle:" if result.has_learned else t":orange[:material/warning:]"
-    st.markdown(md(t"{icon} {name}{how}. {added} {shown.replace('It ', 'Its own network ', bool(added))}"))
+    st.markdown(
+        md(t"{icon} {name}{how}. {added} {shown.replace('It ', 'Its own network ', bool(added))}")
+    )
     notes = result.notes
     if not result.has_learned:
         verdict, *notes = notes
@@ -129,7 +141,17 @@ def _next_steps(session: Session, run: Run, pace: Pace) -> None:
         action(
             "Train more",
             f"more-{run.id}",
-            partial(start, session, data, asked.model, asked.seed, settings, run.id, continues=True, pace=pace),
+            partial(
+                start,
+                session,
+                data,
+                asked.model,
+                asked.seed,
+                settings,
+                run.id,
+                continues=True,
+                pace=pace,
+            ),
             icon=":material/add:",
             help="Goes on from these weights for as many epochs again, as a new run.",
         )

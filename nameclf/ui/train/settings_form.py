@@ -23,7 +23,9 @@ _UP_FRONT = {"epochs": 100, "learning_rate": 112}  # with their widths
 _NOT_OFFERED = ("network", "vectors", "start", *_UP_FRONT)
 _TEXTBOOK = "textbook"
 _RECIPES = [name for name in PRESETS if name.startswith(_TEXTBOOK)]
-_MENU = {name: PRESETS[name].title for name in PRESETS if name not in _RECIPES} | {_TEXTBOOK: "Textbook recipes"}
+_MENU = {name: PRESETS[name].title for name in PRESETS if name not in _RECIPES} | {
+    _TEXTBOOK: "Textbook recipes"
+}
 _PACES: dict[Pace, str] = {"full": "Full speed", "slow": "Slow", "steps": "Step by step"}
 
 
@@ -59,7 +61,13 @@ class SettingsForm:
             changed = ", ".join(RULES[name].title.lower() for name in self.changes)
             st.caption(f"Changed: {changed}", width="content")
             reset = partial(self.draft.set, {f"changes-{self.model}": {}})
-            action("Reset", f"reset-{self.model}", reset, type="tertiary", icon=":material/restart_alt:")
+            action(
+                "Reset",
+                f"reset-{self.model}",
+                reset,
+                type="tertiary",
+                icon=":material/restart_alt:",
+            )
 
     def _menu(self) -> None:
         def choose(entry: str) -> None:
@@ -71,7 +79,9 @@ class SettingsForm:
             st.selectbox, "Model", _MENU, format_func=_MENU.__getitem__, width=175, help=about
         )
         if is_recipe:
-            Kept("recipe", self.model, lambda name: self.draft.set({"model": name, "recipe": name})).show(
+            Kept(
+                "recipe", self.model, lambda name: self.draft.set({"model": name, "recipe": name})
+            ).show(
                 st.selectbox,
                 "Recipe",
                 _RECIPES,
@@ -151,11 +161,7 @@ class SettingsForm:
         def group(title: str) -> None:
             with st.grid(4, min_column_width=170, vertical_alignment="bottom"):
                 for name, rule in sorted(RULES.items(), key=lambda item: KINDS[item[0]] is bool):
-                    if (
-                        rule.group == title
-                        and name in able
-                        and name not in _NOT_OFFERED
-                    ):
+                    if rule.group == title and name in able and name not in _NOT_OFFERED:
                         self._widget(name)
                 if title == TRAINING:
                     help = "The same seed, data and settings give the same model."

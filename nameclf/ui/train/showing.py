@@ -52,7 +52,9 @@ def news(ticket: str, start: int) -> Json | None:
 def state(showing: Showing, start: int = 0) -> Json:
     """With the film from line `start` on."""
     at, run, others = time.time(), showing.run.again(), [each.again() for each in showing.others]
-    status = Status() if run.is_over else run.status()  # before the film, so that an ended one is whole
+    status = (
+        Status() if run.is_over else run.status()
+    )  # before the film, so that an ended one is whole
     lines, is_done = film.read(run, start), run.state == "done"
     if lines and not start:
         colours = class_colours(lines[0]["labels"])
@@ -72,7 +74,9 @@ def state(showing: Showing, start: int = 0) -> Json:
         "took": duration(run.result.seconds) if is_done and run.result.seconds else "",
         "kept": histories[0].epochs_kept if is_done else None,
         "member": histories[0].network if histories[1:] else "",
-        "hasStart": bool(run.model().start) if is_done else any(e.started_accuracy for h in histories for e in h.epochs),
+        "hasStart": bool(run.model().start)
+        if is_done
+        else any(e.started_accuracy for h in histories for e in h.epochs),
         "finally": _finally(run) if is_done else "",
         "others": [curve for curve in curves if curve["points"]],
         "names": _names(showing, run),
@@ -111,7 +115,11 @@ def _points(run: Run) -> list[tuple[float, float, float]]:
     with suppress(NameclfError, ValueError):  # it has no film yet, or is damaged
         header, *frames = film.read(run)
         return [
-            (header["offset"] + f["step"] / header["steps_per_epoch"], f["val_loss"], f["val_accuracy"])
+            (
+                header["offset"] + f["step"] / header["steps_per_epoch"],
+                f["val_loss"],
+                f["val_accuracy"],
+            )
             for f in frames
             if "val_loss" in f
         ]
@@ -135,7 +143,9 @@ def _names(showing: Showing, run: Run) -> list[Json]:
     if not listed:
         return []
     is_done = run.state == "done"
-    by_surname = results.answers_by_surname(run) if is_done else results.holds_surnames(results.data_of(run))
+    by_surname = (
+        results.answers_by_surname(run) if is_done else results.holds_surnames(results.data_of(run))
+    )
     texts = [name.surname if by_surname else name.typed for name, *_ in listed]
     finals: Sequence[watching.Answer | None] = [None] * len(texts)
     if is_done:
@@ -143,8 +153,17 @@ def _names(showing: Showing, run: Run) -> list[Json]:
         finals = [refusals.get(row) or best for row, best in enumerate(film.best_three(chances))]
     asked = watching.answers(showing.session.workspace, run, texts)
     return [
-        {"text": name.typed, "asked": text, "label": label, "isOwn": is_own, "answers": answers, "final": final}
-        for (name, label, is_own), text, answers, final in zip(listed, texts, asked, finals, strict=True)
+        {
+            "text": name.typed,
+            "asked": text,
+            "label": label,
+            "isOwn": is_own,
+            "answers": answers,
+            "final": final,
+        }
+        for (name, label, is_own), text, answers, final in zip(
+            listed, texts, asked, finals, strict=True
+        )
     ]
 
 

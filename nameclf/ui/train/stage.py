@@ -51,7 +51,9 @@ def _act(session: Session, run: Run) -> None:
                 watching.remove(session.workspace, text)
             case {"do": "redraw"}:
                 st.rerun()
-            case {"do": "until", "run": run.id, "steps": int() | None as steps} if session.workspace.holds(run):
+            case {"do": "until", "run": run.id, "steps": int() | None as steps} if (
+                session.workspace.holds(run)
+            ):
                 run.steer(until=steps)
             case {"do": "stop", "run": run.id} if session.workspace.holds(run):
                 QUEUE.stop(run)

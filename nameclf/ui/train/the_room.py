@@ -41,7 +41,9 @@ def the_room(session: Session) -> None:
         _score(session, session.run, approved)
     # Closed, so that nothing reaches the projector unapproved. Its label must not change while open.
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_open = st.toggle("Review the names that were sent", key="review", help="Best done off the big screen.")
+        is_open = st.toggle(
+            "Review the names that were sent", key="review", help="Best done off the big screen."
+        )
         st.caption(f"{len(waiting):,} waiting, {len(approved):,} approved.")
     if is_open:
         _review(session, waiting, approved)
@@ -54,15 +56,27 @@ def _review(session: Session, waiting: Sequence[Offer], approved: Sequence[Offer
     for offer in (*waiting[:_LISTED], *approved[::-1][:_LISTED]):
         with st.container(horizontal=True, vertical_alignment="center", key=f"offer-{offer.id}"):
             if offer in waiting:
-                action("Approve", f"approve-{offer.id}", partial(judge, [offer.id], True), icon=":material/check:")
+                action(
+                    "Approve",
+                    f"approve-{offer.id}",
+                    partial(judge, [offer.id], True),
+                    icon=":material/check:",
+                )
             label = "Decline" if offer in waiting else "Take off"
-            action(label, f"decline-{offer.id}", partial(judge, [offer.id], False), icon=":material/close:")
+            action(
+                label,
+                f"decline-{offer.id}",
+                partial(judge, [offer.id], False),
+                icon=":material/close:",
+            )
             st.text(f"{offer.name.typed}, {offer.label}")
 
 
 def _score(session: Session, run: Run, approved: Sequence[Offer]) -> None:
     model = run.model()
-    matches = propose_label_map({offer.label for offer in approved}, model.labels, codes="countries")
+    matches = propose_label_map(
+        {offer.label for offer in approved}, model.labels, codes="countries"
+    )
     texts = results.as_asked(run, [offer.name.typed for offer in approved])
     labels = [matches[offer.label] or offer.label for offer in approved]
     top = model.top(texts, 1)
@@ -70,25 +84,42 @@ def _score(session: Session, run: Run, approved: Sequence[Offer]) -> None:
         row not in top.refusals and model.labels[best] == label
         for row, (best, label) in enumerate(zip(top.classes[:, 0], labels, strict=True))
     )
-    lacking, seen = sum(not matches[offer.label] for offer in approved), int(model.seen(texts).sum())
+    lacking, seen = (
+        sum(not matches[offer.label] for offer in approved),
+        int(model.seen(texts).sum()),
+    )
     said = f" It has no class for {lacking:,} of them." * bool(lacking)
     said += f" It has trained on {seen:,} of them." * bool(seen)
     with st.container(horizontal=True, vertical_alignment="center"):
         room = counted(len(approved), "name")
-        st.markdown(md(t"{run.name} is right on **{right:,} of the room's {room}**.{t' {said}'}"), width="content")
+        st.markdown(
+            md(t"{run.name} is right on **{right:,} of the room's {room}**.{t' {said}'}"),
+            width="content",
+        )
         if run.data and not model.reads_people:
             now = versions.current(session.workspace, run.data)
 
             def add(data: Dataset) -> Dataset:
                 there = set(zip(data.texts, data.labels, strict=True))
-                new = [row for row in dict.fromkeys(zip(texts, labels, strict=True)) if row not in there]
+                new = [
+                    row
+                    for row in dict.fromkeys(zip(texts, labels, strict=True))
+                    if row not in there
+                ]
                 if not new:
                     raise DataError("The data has all of the room's names already.")
                 return edits.add_rows(data, *zip(*new, strict=True))
 
             def retrain() -> None:
                 edited, asked = versions.edit(session.workspace, now, add), run.request
-                start(session, edited, asked.model, asked.seed, results.settings_again(run, edited), run.id)
+                start(
+                    session,
+                    edited,
+                    asked.model,
+                    asked.seed,
+                    results.settings_again(run, edited),
+                    run.id,
+                )
 
             action(
                 "Add them and retrain",

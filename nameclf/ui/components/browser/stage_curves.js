@@ -45,7 +45,7 @@ function drawCurves(holder, { header, frames, cursor, news }) {
     yaxis: { ...axis("Accuracy"), domain: [0.47, 1], range: [0, 1.03], tickformat: ".0%", dtick: 0.25 },
     yaxis2: { ...axis("Loss"), domain: [0, 0.39], range: [0, 1.08 * highest], nticks: 4 },
     margin: { l: 54, r: 6, t: 26, b: 38 },
-    legend: { orientation: "h", x: 0, xref: "container", y: 1, yanchor: "bottom", itemwidth: 30, tracegroupgap: 0 },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemwidth: 30, tracegroupgap: 0 },
     showlegend: true, hovermode: "x unified", hoversubplots: "axis", dragmode: false,
     shapes: kept ? [{ ...kept, label, line: { color: GREY, dash: "dot", width: 1 } }] : [],
   });
