@@ -14,6 +14,7 @@ import streamlit as st
 from nameclf.errors import NameclfError
 from nameclf.ui.components import elements
 from nameclf.ui.components.actions import fragment
+from nameclf.ui.components.keeping import has_changes
 from nameclf.ui.session import Session
 from nameclf.workspace import cache
 
@@ -68,7 +69,7 @@ def _pulse(drawing: Drawing, ticket: str) -> None:
         return
     session = drawing.session
     drawing.is_checked = st.session_state["pulsed"] = True
-    if session.listing() != drawing.listing:
+    if session.listing() != drawing.listing or has_changes():
         st.rerun()
     # What is typed while a new session is first drawn is sent to a fragment that does not exist yet.
     if any(st.session_state.get(key, text) != text for key, text in session.answered.items()):

@@ -67,13 +67,14 @@ def test_behind_nginx_under_a_path_and_in_a_frame(home, arrive, tmp_path, toy_fi
         assert owner.sees("Owner's workspace").page.url == f"{public}/names/data"
         owner.upload(toy_file).sees("450").go("Train").train("mlp 1")
         assert Classifier.load(owner.download("Download the model").path()).rank("Zubarov")
-        owner.click("Owner's workspace").sees(re.compile(f"^{public}/names$"))
+        owner.traces("monitor")  # so the stage found its routes under the path
+        owner.click("Present").sees(re.compile(f"^{public}/names$"))
         owner.page.keyboard.press("Escape")
         owner.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click()
         until(lambda: owner.poll() is False)  # the route is found under the path
         owner.page.goto(f"{public}/names?token={server.token}&name=Zubarov")
         expect(owner.page.locator(".answer")).to_contain_text("Russian")
-        assert owner.page.url == f"{public}/names/?name=Zubarov"
+        assert owner.page.url.partition("&model=")[0] == f"{public}/names/?name=Zubarov"
         cookies = owner.page.context.cookies(f"{public}/names/")
         assert "/names" in [each["path"] for each in cookies if "owner" in each["name"]]
 

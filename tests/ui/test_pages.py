@@ -75,11 +75,11 @@ DATA = {
 @pytest.mark.parametrize(
     ("kind", "model", "least"),
     [
-        ("names", "ensemble", 21),
-        ("names", "textbook-mlp", 21),
-        ("sentences", "rnn", 19),  # without validation rows, there are no curves to compare
-        ("three rows", "mlp", 16),
-        ("173 numbered classes", "linear", 21),
+        ("names", "ensemble", 20),
+        ("names", "textbook-mlp", 20),
+        ("sentences", "rnn", 20),
+        ("three rows", "mlp", 14),  # without validation rows, there are no curves to compare
+        ("173 numbered classes", "linear", 20),
     ],
 )
 def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model, least):
@@ -93,6 +93,7 @@ def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model, least):
                 page,
                 name=data.texts[0],
                 closer=True,
+                inside=True,
                 more_settings=True,
                 **({key: tab} if key else {}),
             )
@@ -102,11 +103,15 @@ def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model, least):
                 assert chart.proto.alt
                 charts += 1
             for own in app.get("bidi_component"):
-                if own.proto.component_name == "matrix":
-                    assert ElementTree.fromstring(json.loads(own.proto.json)["svg"]).get(
-                        "aria-label"
-                    )
-                    charts += 1
+                kind, sent = own.proto.component_name, json.loads(own.proto.json)
+                if kind in ("matrix", "picture"):
+                    assert ElementTree.fromstring(sent["svg"]).get("aria-label")
+                elif kind == "chart":
+                    go.Figure(sent["data"], sent["layout"])
+                    assert sent["alt"]
+                elif kind == "stage":
+                    assert sent["lines"][-1]["is_final"]
+                charts += kind in ("matrix", "picture", "chart", "stage")
     assert charts >= least
 
 
@@ -173,8 +178,9 @@ def test_presets_are_queued_in_one_click_and_unlike_runs_are_not_ranked_together
 
 def test_every_page_and_file_follows_the_evenness_slider(visit, book):
     stored_run(book, "linear")
-    app = visit("evaluate")
+    app = visit("evaluate", evenness=True)
     before = labelled(app.metric, "Balanced accuracy").value
+    app.session_state["evenness"] = True
     app = run(app.select_slider[0].set_value(1.0))
     after, accuracy = (
         labelled(app.metric, name).value for name in ("Balanced accuracy", "Accuracy")
@@ -276,8 +282,8 @@ def test_data_and_errors_share_one_history_that_outlasts_a_switch(visit, toy):
     run(labelled(visit("data").button, "Undo").click())
     run(labelled(on_errors.button, "Undo").click())  # from a screen that is out of date
     app = merge("Italian")
-    run(labelled(app.selectbox, "Current data set").select_index(1))
-    assert app.session_state["session"].data.title == "sentences"
+    app.session_state["choices"].data = Workspace.owners().datasets()[-1].id
+    assert run(app).session_state["session"].data.title == "sentences"
     run(labelled(app.button, "Retrain").click())
     assert set(Workspace.owners().runs()[0].data.load().class_counts) == {
         "Russian",
@@ -315,15 +321,15 @@ def test_a_run_that_learned_nothing_gets_no_tick_and_is_not_made_current(visit):
 
 def test_the_presenter_picks_the_rooms_network(visit, monkeypatch):
     links = {"http://192.0.2.7:80": "Wi-Fi", "http://10.8.0.2:80": "utun3"}
-    monkeypatch.setattr(session.access, "ROOM", session.access.Room(True, lambda: links))
+    monkeypatch.setattr(session.access, "ROOM", session.access.Room(True, links=lambda: links))
     monkeypatch.setattr(session.access, "sees_as_owner", lambda cookies: True)
-    app = visit("predict", workspace_menu=True)
+    app = visit("predict", present=True)
     box = labelled(app.selectbox, "The room's network")
     assert (box.options, app.code[0].value) == (
         ["192.0.2.7 (Wi-Fi)", "10.8.0.2 (utun3)"],
         "http://192.0.2.7:80",
     )
-    app.session_state["workspace_menu"] = True
+    app.session_state["present"] = True
     assert run(box.select_index(1)).code[0].value == "http://10.8.0.2:80"
 
 

@@ -59,7 +59,7 @@ def test_a_run_is_stepped_asked_replayed_scrubbed_and_continued(server, arrive, 
     tab.button("Play").evaluate("button => button.click()")  # so that the pointer stays
     until(lambda: int(slider.input_value()) > int(paused) + 1)
     expect(tab.page.locator(".curves .hoverlayer")).to_contain_text("validation")
-    tab.page.get_by_label("Stop watching").click()
+    tab.page.get_by_role("button", name="Stop watching").click()
     expect(tab.page.locator(".names [role=listitem]")).to_have_count(4)
 
     tab.select("Pace", "Full speed").button("Train more").dblclick()

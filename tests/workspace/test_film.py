@@ -156,7 +156,9 @@ def test_a_deleted_run_cannot_be_continued(owner, toy):
 
 
 def test_a_run_of_format_1_shows_what_it_has_and_can_be_continued(home, owner):
-    shutil.copytree(ROOT / "tests/samples/format-1/workspace", home / "workspace", dirs_exist_ok=True)
+    shutil.copytree(
+        ROOT / "tests/samples/format-1/workspace", home / "workspace", dirs_exist_ok=True
+    )
     (run,) = owner.runs()
     header, *frames = film.read(run)
     epochs = run.model().histories[0].epochs

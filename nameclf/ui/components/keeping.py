@@ -26,6 +26,16 @@ def _watched() -> dict[str, tuple[Any, Save]]:
     return st.session_state.setdefault("watched-widgets", {})
 
 
+def has_changes() -> bool:
+    """A fragment's run can take the place of the whole page's run that a change asked for."""
+    state = st.session_state
+    return any(
+        bool(state[key]) if known is _UPLOAD else state[key] != known
+        for key, (known, _) in _watched().items()
+        if key in state
+    )
+
+
 def save_changes() -> None:
     watched = _watched()
     for key, (known, save) in list(watched.items()):
