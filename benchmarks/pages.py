@@ -119,9 +119,13 @@ def _cell_clicks(tab: Any) -> float:
 
 def _seconds_in_python(model: str) -> float:
     from nameclf import Classifier, load_dataset
+    from nameclf.analysis.scores import score
 
     data = load_dataset(BOOK)
-    return median(timed(lambda: Classifier(model).fit(data)) for _ in range(3))
+    test = data.split("test")
+    return median(
+        timed(lambda: score(Classifier(model).fit(data).evaluate(test))) for _ in range(3)
+    )
 
 
 # From a click to the first frame of the new run, and to its result.

@@ -24,9 +24,9 @@ def train() -> None:
 
 
 with (top := heading("Is it learning?")):
-    is_following = following.is_following(session)
+    following.choose_view(session)
 
-if is_following:
+if following.is_following(session):
     following.follow(session)
 else:
     QUEUE.warm()

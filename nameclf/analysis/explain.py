@@ -50,7 +50,11 @@ def explain(model: Answering, text: str) -> Explanation:
     pieces = pieces_of(model, text)
     rest = text.strip()[len("".join(pieces)) : _MOST_CHARACTERS]
     mask = " " if _by_word(model) else _HIDDEN_LETTER
-    hidden = ["".join([*pieces[:i], mask, *pieces[i + 1 :], rest]) for i in range(len(pieces))]
+    # A space stays, since to hide it would spoil both of its neighbours.
+    hidden = [
+        "".join([*pieces[:i], piece if piece.isspace() else mask, *pieces[i + 1 :], rest])
+        for i, piece in enumerate(pieces)
+    ]
     whole, *variants = model.probabilities([text, "".join([*pieces, rest]), *hidden])
     answer, rival = np.argsort(-whole, kind="stable")[:2]
     logs = np.log(np.array(variants, np.float64) + 1e-30)

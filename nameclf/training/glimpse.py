@@ -83,8 +83,9 @@ class Glimpse:
         if calibrates:
             (scale,) = blend_weights([scores], val.labels, val.weights)
         epoch = Epoch(step, *_measure(scale * trained, probe), *_measure(scale * scores, val))
-        # The start's layer is fitted when it is first asked for, which step 0 should not wait for.
-        if calibrates and step and (started := val.started()) is not None:
+        # The start's layer is fitted when it is first asked for, which the first frames don't wait for.
+        ends_epoch = step > 0 and step % self.steps_per_epoch == 0
+        if calibrates and ends_epoch and (started := val.started()) is not None:
             weights = weights_with_start([scores], [scale], started, val.labels, val.weights)
             epoch.started_accuracy = _measure(blended([scores, started], weights), val)[1]
         return Scored(epoch, scores, scale)

@@ -13,18 +13,19 @@ from nameclf.ui.session import Session
 from nameclf.workspace import access
 from nameclf.workspace.runs import Run
 
-_LARGE = "<style>html { font-size: 22px !important; } .stMainBlockContainer { max-width: none !important; }</style>"
+_LARGE = """<style>
+html { font-size: 20px !important; }
+.stMainBlockContainer { max-width: none !important; padding-inline: 1.2rem !important; }
+.stApp:has(.stage) :has(> .st-key-heading), .st-key-form .stTooltipIcon { display: none; }
+.stage .panels { --tall: max(17rem, 100vh - 19rem) !important; }
+</style>"""
 
 
 def present(session: Session) -> None:
     room = access.ROOM
-    menu = st.popover(
-        "Presenting" if room.is_presenting else "Present",
-        icon=":material/co_present:",
-        type="primary" if room.is_presenting else "secondary",
-        on_change="rerun",
-        key="present",
-    )
+    # Always there, since the menu would shut if it moved or changed.
+    st.html(f'<span class="live">{"Live" * room.is_presenting}</span>', width="content")
+    menu = st.popover("Present", icon=":material/co_present:", on_change="rerun", key="present")
     if st.session_state.get("is-large"):
         st.html(_LARGE)
     if not menu.open:

@@ -15,6 +15,7 @@ from nameclf.ui.errors.row_dialog import close_row
 from nameclf.ui.present import present
 from nameclf.ui.session import Session
 from nameclf.ui.startup import warming_up
+from nameclf.ui.train.following import is_following
 from nameclf.ui.workspace_menu import workspace_menu
 from nameclf.workspace import access
 from nameclf.workspace.runs import Run
@@ -73,10 +74,11 @@ def _say_what_went(before: Session, now: Session) -> None:
 
 
 def _bar(session: Session, page: str) -> None:
-    if page in _OBEYING_DATA:
+    is_own_page = not (page == "Train" and is_following(session))
+    if page in _OBEYING_DATA and is_own_page:
         titles = {family: f"Data: {stored.title}" for family, stored in session.data_sets.items()}
         _selector("Current data set", titles, session.data.family, "data", "database", 340)
-    if page != "Data":
+    if page != "Data" and is_own_page:
         others = {key for key, run in session.runs.items() if not session.workspace.holds(run)}
         others.remove(session.builtin.id)
         titles = {

@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -29,6 +30,7 @@ def main(server: int, niceness: int) -> None:
 
     # Torch sets much up on first use. An idle worker should hold no memory on a GPU.
     fit(Card(settings={"epochs": 1, "device": "cpu"}), ["warm", "up"], ["a", "b"])
+    import_module("scipy.stats")  # for the scores
     for line in sys.stdin:
         with suppress(Exception):  # the run has recorded it
             execute(Run(Path(json.loads(line))))

@@ -94,7 +94,7 @@ def test_a_room_follows_and_sends_names(home, arrive, toy):
         ada.page.goto(f"{server.url}/?name=Rossini&model={private.id}")
         ada.sees("not shared with you").sees("Answered by the built-in model")
         owner.page.get_by_text("Let the room take part").click()
-        owner.settle().page.keyboard.press("Escape")
+        owner.settle().sees("Scan to join").sees(re.compile("^Live$")).page.keyboard.press("Escape")
         ada.page.get_by_role("link", name="Follow the presenter").click()
         ada.sees("has not started a run yet")
 

@@ -225,6 +225,30 @@ def test_the_samples_of_format_1_open_whole(home):
     assert list(versions.data_sets(Workspace.owners()).values()) == [run.data]
 
 
+def test_the_samples_of_format_2_open_whole(home):
+    """Their start is a tiny model of whole names, so they also show that today's is not used."""
+    samples = ROOT / "tests/samples/format-2"
+    expected = json.loads((samples / "expected.json").read_text("utf-8"))
+    shutil.copytree(samples / "workspace", home / "workspace")
+    (run,) = Workspace.owners().runs()
+    opened = {name: Classifier.load(samples / name) for name in expected["models"]}
+    for name, classifier in [
+        *opened.items(),
+        ("started.nameclf", Classifier.from_bytes(run.model_file())),
+    ]:
+        found = classifier.predict_proba(expected["texts"]).ravel()
+        assert found == pytest.approx(expected["models"][name], abs=1e-4)
+    assert results.predictions(run, "folds").correct.mean() == run.result.start.accuracy
+    assert film.read(run)[-1]["is_final"]
+
+
+def test_a_stored_world_keeps_its_own_rows_and_gets_no_start(workspace, toy):
+    earlier = replace(toy, name="world", rows=toy.rows.assign(line=0), split_source="file")
+    run = trained(workspace, workspace.add_data(earlier))
+    assert run.data.load().texts == toy.texts
+    assert run.model().members[0].network.settings.start == "scratch"
+
+
 def test_a_history_of_format_1_survives_an_undo_and_the_loss_of_a_middle_version(workspace, toy):
     chain = [workspace.add_data(toy)]
     for row in range(3):

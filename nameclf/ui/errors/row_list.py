@@ -54,7 +54,7 @@ def choose_rows(session: Session, run: Run, place: DeltaGenerator) -> View:
     if refused := len(view.p.unanswered):
         said.append(f"Not shown, since the model gives no answer: {counted(refused, 'row')}.")
     if said:
-        st.caption(" ".join(said))
+        place.caption(" ".join(said))
     return view
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from nameclf.errors import NameclfError
 from nameclf.ui.components.actions import action
-from nameclf.ui.components.keeping import kept_in
+from nameclf.ui.components.keeping import Kept, kept_in
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.widgets import next_step
 from nameclf.ui.session import Session
@@ -19,14 +19,19 @@ _VIEWS = ("The presenter's run", "Train my own")
 _FRESH = 20  # seconds within which a run is shown from its start
 
 
-def is_following(session: Session) -> bool:
+def _view(session: Session) -> Kept | None:
     if session.is_owner or not access.ROOM.is_presenting:
-        return False
-    kept = kept_in(session.draft("following"), "view", _VIEWS[bool(session.own_runs)])
-    view = kept.show(
-        st.segmented_control, "Show", _VIEWS, required=True, label_visibility="collapsed"
-    )
-    return view == _VIEWS[0]
+        return None
+    return kept_in(session.draft("following"), "view", _VIEWS[bool(session.own_runs)])
+
+
+def is_following(session: Session) -> bool:
+    return bool((view := _view(session)) and view.value == _VIEWS[0])
+
+
+def choose_view(session: Session) -> None:
+    if view := _view(session):
+        view.show(st.segmented_control, "Show", _VIEWS, required=True, label_visibility="collapsed")
 
 
 def follow(session: Session) -> None:

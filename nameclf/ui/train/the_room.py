@@ -93,7 +93,9 @@ def _score(session: Session, run: Run, approved: Sequence[Offer]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         room = counted(len(approved), "name")
         st.markdown(
-            md(t"{run.name} is right on **{right:,} of the room's {room}**.{t' {said}'}"),
+            md(
+                t"So far {session.whose(run)} is right on **{right:,} of the room's {room}**.{t' {said}'}"
+            ),
             width="content",
         )
         if run.data and not model.reads_people:

@@ -2,7 +2,7 @@
 // pace that people can keep up with, so a live run and a replay are the same thing.
 const FRAME = { live: 160, replay: 260, slow: 800 }; // milliseconds
 const LONGEST_REPLAY = 40; // frames' worth of time
-const POLL = { first: 40, own: 200, follower: 700 };
+const POLL = { first: 40, quick: 100, own: 250, follower: 600 };
 const played = (window.playedRuns ??= new Set());
 
 const isAlive = (view) => view.news.alive.includes(view.news.id);
@@ -92,8 +92,9 @@ function play(root, view) {
 async function poll(root, view) {
   view.isPolling = true;
   while (root.view === view && root.isConnected && view.given.alive.length) {
-    const isStarting = performance.now() - view.since < 1500 && view.given.maySteer && !view.frames.length;
-    await new Promise((wake) => setTimeout(wake, isStarting ? POLL.first : view.given.maySteer ? POLL.own : POLL.follower));
+    const age = performance.now() - view.since, isWaiting = view.news.names.some((name) => !name.answers.length);
+    const own = age > 3000 ? POLL.own : view.frames.length ? POLL.quick : POLL.first;
+    await new Promise((wake) => setTimeout(wake, view.given.maySteer || isWaiting ? own : POLL.follower));
     const start = view.header ? view.frames.length + 1 : 0;
     const news = await fetch(`${view.given.url}&start=${start}`, { signal: AbortSignal.timeout(10000) })
       .then((response) => response.json())
