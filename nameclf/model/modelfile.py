@@ -75,6 +75,8 @@ def dumps(model: Model, whole: bool = True) -> bytes:
         if whole:
             arrays["start.encoder"] = np.frombuffer(start.encoder.content, np.uint8)
     arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
+    # The library writes an array's memory as it lies, whatever its order.
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     header = {"format": "nameclf", "version": str(VERSION), "sha256": _digest(arrays)}
     return safetensors.numpy.save(arrays, header)
 
