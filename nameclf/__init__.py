@@ -9,14 +9,15 @@ from nameclf.errors import NameclfError
 if TYPE_CHECKING:
     from nameclf.classifier import Classifier
     from nameclf.data import Dataset, load_dataset
+    from nameclf.outside import add_predictions
 
-__all__ = ["Classifier", "Dataset", "NameclfError", "load_dataset"]
+__all__ = ["Classifier", "Dataset", "NameclfError", "add_predictions", "load_dataset"]
 
 # Torch's idle threads would spin, which makes two runs at once many times slower than one.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 # torch and pandas take seconds to import, which `nameclf --help` and the first paint can't spare.
-_LAZY = {"Classifier": "classifier", "Dataset": "data", "load_dataset": "data"}
+_LAZY = {"Classifier": "classifier", "Dataset": "data", "load_dataset": "data", "add_predictions": "outside"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from nameclf.ui import session as sessions
@@ -5,6 +7,7 @@ from nameclf.ui.components.classes import edit_classes
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
 from nameclf.ui.errors.cells import cells
+from nameclf.ui.errors.doubted import doubted
 from nameclf.ui.errors.kinds import kinds_of_error
 from nameclf.ui.errors.label_check import label_check
 from nameclf.ui.errors.landscape import landscape
@@ -26,17 +29,25 @@ session.subjects |= {now, *run.subjects()}
 edits_and_retraining(session, run, now)
 view = choose_rows(session, run, top)
 
-lazy_tabs(
-    {
-        "Matrix": lambda: cells(view),
-        "Kinds of error": lambda: kinds_of_error(view),
-        "Weak slices": lambda: weak_groups(view),
-        "Map": lambda: landscape(view),
-        "Label check": lambda: label_check(session, run, now),
-        "Merge classes": lambda: edit_classes(session, now),
-    },
-    "errors_tab",
-    in_address=True,
-)
-next_step("compare", "Would another model do better?")
-show_open_row(session)
+
+
+def labels() -> None:
+    if view and not run.has_model:
+        doubted(view)
+    label_check(session, run, now)
+
+
+if view:
+    views = {
+        "Matrix": partial(cells, view),
+        "Kinds of error": partial(kinds_of_error, view),
+        "Weak slices": partial(weak_groups, view),
+        "Map": partial(landscape, view),
+        "Label check": labels,
+        "Merge classes": partial(edit_classes, session, now),
+    }
+    lazy_tabs(views, "errors_tab", in_address=True)
+with st.container(horizontal=True, vertical_alignment="center"):
+    next_step("compare", "Would another model do better?")
+    next_step("evaluate", "Bring another model's predictions", evaluate_tab="Anyone's predictions")
+show_open_row(session, run)

@@ -1,7 +1,13 @@
+from functools import partial
+
 import streamlit as st
 
 from nameclf.ui import session as sessions
-from nameclf.ui.components.markup import md
+from nameclf.ui.components.filtering import filter_menu, filtered_rows
+from nameclf.ui.components.markup import literal, md
+from nameclf.ui.components.run_files import download_report
+from nameclf.ui.components.try_ours import try_ours
+from nameclf.ui.evaluate.anyones import anyones_predictions
 from nameclf.ui.components.matrix import matrix
 from nameclf.ui.components.notices import problems
 from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
@@ -16,31 +22,40 @@ from nameclf.workspace import results
 
 session = sessions.current()
 run = session.run
-views = {
-    "Tokens": lambda: tokens(run),
-    "Another file": lambda: another_file(session, run),
-    "Model file": lambda: model_file(session, run),
-}
+views = {"Anyone's predictions": partial(anyones_predictions, session)}
+if run.has_model:
+    views = {
+        "Tokens": partial(tokens, run),
+        "Another file": partial(another_file, session, run),
+        **views,
+        "Model file": partial(model_file, session, run),
+    }
 
 if run.data:
-    with heading("How good is it?", md(t"{run.name}, trained on {run.data.title}.")):
-        evenness_slider(session, run)
-    split = results.splits(run)[0]
+    split, p = results.splits(run)[0], None
+    verb = "trained" if run.has_model else "scored"
+    with heading("How good is it?", md(t"{run.name}, {verb} on {run.data.title}.")):
+        filter_menu(run, split)
+        if run.has_model:
+            evenness_slider(session, run)
+        else:
+            try_ours(session, run)
+            download_report(session, run)
     with st.container(), problems(), st.spinner("Scoring…"):
-        scores.headline(
-            results.predictions(run, split),
-            f"{results.SPLIT_WORDS[split]} rows",
-            "own",
-            results.method(split),
-        )
+        if p := filtered_rows(run, split):
+            scores.headline(p, f"{results.SPLIT_WORDS[split]} rows", "own", results.method(split))
         for remark in results.remarks(run, split):
             st.warning(remark, icon=":material/warning:")
-    views = {
-        "Confusion matrix": lambda: matrix(run, results.predictions(run, split), "matrix", split),
-        "Classes": lambda: scores.classes(results.predictions(run, split)),
-        "Confidence": lambda: confidence(results.predictions(run, split)),
-        "More rows?": lambda: more_rows(session, run),
-    } | views
+        if not run.has_model and run.result.notes:
+            st.caption(literal(" ".join(run.result.notes)))
+    if run.has_model:
+        views = {"More rows?": partial(more_rows, session, run)} | views
+    if p:
+        views = {
+            "Confusion matrix": partial(matrix, run, p, "matrix", split),
+            "Classes": partial(scores.classes, p),
+            "Confidence": partial(confidence, p),
+        } | views
 else:
     heading(
         "How good is it?",

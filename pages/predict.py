@@ -6,7 +6,7 @@ from nameclf.ui.predict.many_names import many_texts
 from nameclf.ui.predict.one_name import one_text
 
 session = sessions.current()
-run = session.run
+run = session.answering
 is_prose = run.model().is_prose
 noun = "text" if is_prose else "name"
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
-from nameclf.wording import listed
+from nameclf.text.titles import label_key
+from nameclf.wording import counted, listed
 
 
 def rows_identity(data: Dataset) -> str:
@@ -25,6 +26,7 @@ class Comparison:
     rows: pd.DataFrame
     chance: float  # of so large a gap between two equally good models
     merged: dict[str, str]  # the classes that count as others, on both sides
+    matching: str  # a sentence on how many rows were paired, and by what
 
     @property
     def first_right(self) -> pd.Series:
@@ -102,10 +104,9 @@ def compare(
     forwards = {old: new for old, new in forwards.items() if made[old] < 2}
     backwards = {old: new for old, new in backwards.items() if old not in forwards.values()}
     first, second = first.merged(forwards), second.merged(backwards)
-    answers = pd.Series(np.array(first.classes, object)[first.guess], index=first.data.texts)
-    answers = answers[~answers.index.duplicated()]  # a model gives one text one answer
+    places, by = _paired(first, second)
     rows = second.data.rows[["text", "label"]].assign(
-        first=answers.reindex(second.data.texts).to_numpy(),
+        first=np.array([*first.classes, None], object)[np.append(first.guess, -1)[places]],
         second=np.array(second.classes, object)[second.guess],
     )
     shared = rows["first"].notna()
@@ -115,7 +116,36 @@ def compare(
     gains = (rows["second"] == rows["label"]).astype(int) - (rows["first"] == rows["label"])
     rows = second.data.with_extras(rows)
     chance = chance_of(np.bincount(second.data.key_codes[shared], gains))
-    return Comparison(rows, chance, forwards | backwards)
+    matching = (
+        f"{counted(len(rows), 'row')} matched by {by}, of the first's {len(first):,} and the second's {len(second):,}."
+    )
+    return Comparison(rows, chance, forwards | backwards, matching)
+
+
+def _paired(first: Predictions, second: Predictions) -> tuple[np.ndarray, str]:
+    """For each of the second's rows, its place among the first's or -1; and what matched them."""
+    wanted = [label_key(p.id_column) for p in (first, second) if p.id_column]
+    columns = [
+        p.id_column or next((name for name in p.data.extras if label_key(name) in wanted), "")
+        for p in (first, second)
+    ]
+    if all(columns) and (ids := pd.Index(first.data.extras[columns[0]])).is_unique:
+        places = ids.get_indexer(second.data.extras[columns[1]])
+        theirs, own = places[places >= 0], places >= 0
+        # Two files may both count their rows from 1, and have nothing else in common.
+        if own.any() and (first.data.forms.to_numpy()[theirs] == second.data.forms.to_numpy()[own]).mean() > 0.5:
+            return places, f"the ID column {listed(columns[1:])}"
+    if first.is_outside or second.is_outside:  # which may have its own spelling, or answer a text in two ways
+        return _occurrences(first).get_indexer(_occurrences(second)), "text"
+    texts = pd.Index(first.data.texts)
+    distinct = np.flatnonzero(~texts.duplicated())
+    return np.append(distinct, -1)[texts[distinct].get_indexer(second.data.texts)], "text"
+
+
+def _occurrences(p: Predictions) -> pd.Index:
+    """Each row's text, and how often it has come before."""
+    forms = p.data.forms
+    return pd.Index(forms + "\n" + forms.groupby(p.data.form_codes).cumcount().astype("str"))
 
 
 def chance_of(gains: np.ndarray) -> float:

@@ -37,9 +37,12 @@ class Confusion:
         used = self.ordered([])
         if len(used.labels) < 3:
             return used
-        distance = squareform(1 - np.sqrt((used.shares + used.shares.T) / 2), checks=False)
-        tree = hierarchy.linkage(distance, "average", optimal_ordering=len(used.labels) <= 300)
-        return used.only([used.labels[i] for i in hierarchy.leaves_list(tree)])
+        return used.only([used.labels[i] for i in hierarchy.leaves_list(used.tree())])
+
+    def tree(self) -> NDArray[np.float64]:
+        """SciPy's linkage, in which the classes that are most confused join first."""
+        distance = squareform(1 - np.sqrt((self.shares + self.shares.T) / 2), checks=False)
+        return hierarchy.linkage(distance, "average", optimal_ordering=len(self.labels) <= 300)
 
     def ordered(self, order: list[str]) -> Self:
         """The classes that occur, in that order, and those that it lacks last."""

@@ -39,11 +39,11 @@ class Estimate:
 class Scores:
     rows: int
     accuracy: Estimate
-    top3: Estimate
+    top3: Estimate | None  # as with any score, None where the answers can't give it
     macro_f1: Estimate
     balanced_accuracy: Estimate
-    ece: Estimate
-    unseen_rows: int
+    ece: Estimate | None
+    unseen_rows: int | None
     unseen_accuracy: Estimate | None  # on names that were not training rows
     baseline: float  # the accuracy of always giving these rows' commonest label
     unanswered: int | None = None  # further rows, which got no answer; None in old records
@@ -148,21 +148,24 @@ def score(p: Predictions) -> Scores:
     everything = np.ones(len(p), bool)
     true, guessed = totals(None, p.truth, classes), totals(None, p.guess, classes)
     right = totals(p.correct, p.truth, classes)
-    gaps = totals(p.correct - p.confidence.astype(float), _bins(p), BINS)
-    new = ~everything if p.met is None else ~(p.seen | p.met)
+    unseen, ece = ~everything if p.seen is None else ~p.seen, None
+    if p.has_confidence:
+        gaps = totals(p.correct - p.confidence.astype(float), _bins(p), BINS)
+        ece = _estimate(np.abs(gaps).sum(1) / true.sum(1))
+    new = ~everything if p.met is None else unseen & ~p.met
     return Scores(
         rows=len(p),
         accuracy=share(p.correct, everything),
-        top3=share(p.true_place <= 3, everything),
+        top3=share(p.true_place <= 3, everything) if p.has_top3 else None,
         macro_f1=no_narrower(_class_mean(2 * right, true + guessed, true), len(p)),
         balanced_accuracy=no_narrower(_class_mean(right, true, true), len(p)),
-        ece=_estimate(np.abs(gaps).sum(1) / true.sum(1)),
-        unseen_rows=int((~p.seen).sum()),
-        unseen_accuracy=None if p.seen.all() else share(p.correct, ~p.seen),
+        ece=ece,
+        unseen_rows=None if p.seen is None else int(unseen.sum()),
+        unseen_accuracy=share(p.correct, unseen) if unseen.any() else None,
         baseline=float(true[0].max() / len(p)),
         unanswered=len(p.unanswered),
         folds=p.folds,
-        met_rows=None if p.met is None else int((p.met & ~p.seen).sum()),
+        met_rows=None if p.met is None else int((p.met & unseen).sum()),
         new_accuracy=share(p.correct, new) if new.any() else None,
     )
 
@@ -202,6 +205,7 @@ def per_class(p: Predictions) -> pd.DataFrame:
             "top3": count(p.truth[p.true_place <= 3]) / true,
         }
     )
+    table = table if p.has_top3 else table.drop(columns="top3")
     return table[true + guessed > 0].sort_values(
         "rows", ascending=False, kind="stable", ignore_index=True
     )

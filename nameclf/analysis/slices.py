@@ -87,7 +87,8 @@ def _facets(p: Predictions) -> Iterator[tuple[str, pd.Series]]:
     low, high = bands.transform("min").astype("str"), bands.transform("max").astype("str")
     yield "{} characters long", low.where(low == high, low + " to " + high)
     yield "In {} script", forms.map(leading_script)
-    yield "{} in training", pd.Series(np.where(p.seen, "Seen", "Not seen"))
+    if p.seen is not None:
+        yield "{} in training", pd.Series(np.where(p.seen, "Seen", "Not seen"))
     if p.met is not None:
         yield "{} to the built-in model", pd.Series(np.where(p.met, "Known", "New"))
     for column, values in p.data.extras.items():

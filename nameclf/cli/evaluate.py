@@ -20,8 +20,10 @@ from nameclf.cli.options import (
     chosen_model,
     pairs,
 )
+from nameclf.cli.predictions import evaluate_predictions
 from nameclf.cli.reading import file_choices, load
 from nameclf.cli.terminal import print_json
+from nameclf.errors import NameclfError
 
 
 def evaluate(
@@ -38,6 +40,20 @@ def evaluate(
     all_rows: Annotated[
         bool, Option("--all-rows", description="Score every row, whatever its split.")
     ] = False,
+    is_predictions: Annotated[
+        bool,
+        Option("--predictions", description="Score the predictions in the file, and add them to your workspace."),
+    ] = False,
+    prediction_column: Annotated[
+        str | None, Option(description="With --predictions: the predicted labels, or the first of a ranking.")
+    ] = None,
+    score_column: Annotated[
+        str | None, Option(description="With --predictions: their probabilities; 'none' leaves all out.")
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(description="With --predictions: what pairs a row with another run's.")
+    ] = None,
+    name: Annotated[str | None, Option(description="With --predictions: the run's name.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     split_column: SplitColumn = None,
@@ -50,6 +66,13 @@ def evaluate(
 ) -> None:
     """Score a model on a file's test rows or, if it marks none, on all of its rows."""
     choices = file_choices(sheet, header, header_line, encoding)
+    if is_predictions:
+        if model_file or matches or codes or surname or split_column:
+            raise NameclfError("--predictions asks no model, so it takes no --model-file, --map, --codes, --surname or --split-column.")
+        wanted = text_column, label_column, prediction_column, score_column, id_column
+        return evaluate_predictions(data, choices, wanted, name, all_rows, as_json)
+    if prediction_column or score_column or id_column or name:
+        raise NameclfError("--prediction-column, --score-column, --id-column and --name go with --predictions.")
     model = chosen_model(model_file)
     columns = text_column, label_column, split_column, None
     dataset, taken = load(data, choices, *columns, surname, model.reads_people)

@@ -18,6 +18,7 @@ OPTION_FOR = {
     "sheet": "--sheet",
     "text": "--text-column",
     "label": "--label-column",
+    "prediction": "--prediction-column",
     "codes": "--codes",
 }
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from nameclf.wording import counted
+from nameclf.wording import counted, listed
 
 if TYPE_CHECKING:
     from nameclf.analysis.growth import Growth
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from nameclf.analysis.scores import Scores
     from nameclf.cli.reading import Taken
     from nameclf.data import Dataset
+    from nameclf.data.answer_columns import AnswerColumns
+    from nameclf.data.answers import Answers
     from nameclf.data.audit import Audit
     from nameclf.workspace.runs import Result
 
@@ -173,7 +175,7 @@ def show_evaluation(
     from nameclf.analysis.scores import per_class
 
     _say(f"Scores on {counted(scores.rows, 'test row' if test_only else 'row')}", "bold")
-    if seen := scores.rows - scores.unseen_rows:
+    if scores.unseen_rows is not None and (seen := scores.rows - scores.unseen_rows):
         _say(f"The model was trained on {seen:,} of them.")
     if matched:
         _say("Matched: " + ", ".join(f"{label} as {match}" for label, match in matched.items()))
@@ -187,6 +189,22 @@ def show_evaluation(
         for label, count, *shares in classes.itertuples(index=False)
     )
     _table(list(classes), rows)
+
+
+def show_predictions(found: Answers, taken: Taken, columns: AnswerColumns) -> None:
+    _say(f"{found.data.name}: {counted(len(found.data), 'row')}", "bold")
+    more = {
+        "Prediction": columns.prediction,
+        "Score": columns.score,
+        "Probabilities": columns.per_class and listed(columns.per_class, 4),
+        "ID": columns.id,
+    }
+    _say(" ".join([str(taken), *(f"{what}: {value}." for what, value in more.items() if value), *found.notes]))
+
+
+def show_kept(name: str) -> None:
+    _say()
+    _say(f"It is in your workspace as {name}: `nameclf app` opens its errors.")
 
 
 def print_json(**values: Any) -> None:

@@ -69,6 +69,12 @@ class Session:
         useful = (run for run in self.runs.values() if run.result.has_learned)
         return self.runs.get(self.choices.run) or next(useful, self.builtin)
 
+    @property
+    def answering(self) -> Run:
+        """For pages that ask a model. The current run may be only predictions, of a model or of none."""
+        first = self.run, self.runs.get(self.run.parent or "", self.run)
+        return next(run for run in (*first, *self.runs.values()) if run.has_model and (run in first or run.result.has_learned))
+
     @cached_property
     def data(self) -> StoredData:
         chosen = self.choices.data  # a family, or any of its versions
@@ -87,7 +93,7 @@ class Session:
         if self.is_owner or not access.ROOM.is_presenting:
             return None
         shared = (run for run in Workspace.owners().runs() if self.may_use(run))
-        return next((run for run in shared if run.state != "failed"), None)
+        return next((run for run in shared if run.state != "failed" and run.has_model), None)
 
     def whose(self, run: Run) -> str:
         """Its name, and where others' models are about, whose it is."""
@@ -168,7 +174,10 @@ def begin(builtin: Run) -> Session:
         secret = st.session_state.setdefault("secret", secrets.token_hex(24))
     workspace = Workspace.owners() if is_owner else access.visitors(secret)
     state = workspace.state()
-    linked = None if "choices" in st.session_state else st.query_params.get("model")
+    linked = None
+    if "choices" not in st.session_state:  # it has come by a link, or been reloaded
+        st.session_state["address"] = {name: st.query_params.get_all(name) for name in st.query_params}
+        linked = st.query_params.get("model")
     choices = st.session_state.setdefault("choices", Choices(state.data, state.run, state.pending))
     session = Session(workspace, cookies, is_owner, builtin, choices, state)
     if (run := session.pending) and run.state == "done" and run.result.has_learned:
@@ -176,9 +185,8 @@ def begin(builtin: Run) -> Session:
     if linked in session.runs:
         choices.run = linked
     elif linked:
-        notice = (
-            f"That link's model is not shared with you, so {session.whose(session.run)} answers."
-        )
+        st.session_state["address"] = {}
+        notice = f"That link's model is not shared with you, so this is {session.whose(session.run)}."
         st.session_state.setdefault("notices", []).append(notice)
     # This tab stays with what it shows, whatever comes or comes back in another.
     choices.data = session.data.family

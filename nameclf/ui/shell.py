@@ -11,6 +11,7 @@ from nameclf.ui.components.elements import BROWSER
 from nameclf.ui.components.keeping import picker, save_changes
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.notices import problems, show_notices
+from nameclf.ui.components.try_ours import go_where_asked
 from nameclf.ui.errors.row_dialog import close_row
 from nameclf.ui.present import present
 from nameclf.ui.session import Session
@@ -34,6 +35,7 @@ def run_page(page: StreamlitPage) -> None:
         save_changes()
         before: Session | None = st.session_state.get("session")
         session = sessions.begin(builtin)
+        go_where_asked()
         if before:
             _say_what_went(before, session)
         if page.title != "Errors":
@@ -47,6 +49,7 @@ def run_page(page: StreamlitPage) -> None:
         try:
             show_notices()
             page.run()
+            st.session_state.pop("address", None)  # it was for the first page
         finally:
             drawing.is_over = True
         pulse.renew_cache(session)  # each run of the whole page sets the pulse's timer back
@@ -80,12 +83,14 @@ def _bar(session: Session, page: str) -> None:
         _selector("Current data set", titles, session.data.family, "data", "database", 340)
     if page != "Data" and is_own_page:
         others = {key for key, run in session.runs.items() if not session.workspace.holds(run)}
+        asks = page in ("Predict", "Train")
         others.remove(session.builtin.id)
         titles = {
-            key: f"Model: {run.name}" + " (the presenter's)" * (key in others)
+            key: f"{'Model' if run.has_model else 'Predictions'}: {run.name}" + " (the presenter's)" * (key in others)
             for key, run in session.runs.items()
+            if run.has_model or not asks
         }
-        _selector("Current model", titles, session.run.id, "run", "network_node", 290)
+        _selector("Current model", titles, (session.answering if asks else session.run).id, "run", "network_node", 290)
     if page not in ("Train", "Compare") and session.pending and not session.pending.is_over:
         fragment(_still_training, every=1)(session.pending)
     if page != "Train" and access.ROOM.is_presenting and not session.is_owner:

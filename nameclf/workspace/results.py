@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from nameclf.analysis.comparison import Comparison, compare
 from nameclf.analysis.confusion import Confusion, confusion
+from nameclf.analysis.filtering import Filter
 from nameclf.analysis.growth import Growth
 from nameclf.analysis.inside import Favourites, shown_member
 from nameclf.analysis.kinds import error_kinds
@@ -27,7 +30,7 @@ from nameclf.settings import Settings
 from nameclf.text.spelling import normalize
 from nameclf.training.folds import OutOfFold
 from nameclf.training.presets import idle, resolve
-from nameclf.workspace import starts
+from nameclf.workspace import answers, starts
 from nameclf.workspace.builtin import people_model
 from nameclf.workspace.cache import cached
 from nameclf.workspace.datasets import StoredData
@@ -35,7 +38,9 @@ from nameclf.workspace.runs import GROWTH, OUT_OF_FOLD, SUSPECTS, Run
 
 _ONE_MAP_AT_A_TIME = threading.Lock()
 _FAVOURED = 10_000  # training rows, among which each unit's favourites are sought
-SPLIT_WORDS = {"train": "training", "val": "validation", "test": "test", "folds": "cross-validated"}
+SPLIT_WORDS = {
+    "train": "training", "val": "validation", "test": "test", "folds": "cross-validated", "given": "scored",
+}  # fmt: skip
 
 
 def data_of(run: Run) -> StoredData:
@@ -47,6 +52,8 @@ def data_of(run: Run) -> StoredData:
 @cached
 def splits(run: Run) -> list[str]:
     """Those with rows that it can be scored on, test first; failing those, train."""
+    if not run.has_model:
+        return ["given"]
     present = set(data_of(run).load().rows["split"].unique())
     present |= {"folds"} if (run.folder / OUT_OF_FOLD).exists() else set()
     return [split for split in ("test", "val", "folds") if split in present] or ["train"]
@@ -58,6 +65,8 @@ def rows_of(run: Run, split: str) -> Dataset:
 
 @cached
 def predictions(run: Run, split: str) -> Predictions:
+    if not run.has_model:
+        return answers.read(run, data_of(run).load())
     if run.evenness is None:
         model, rows = run.model(), rows_of(run, split)
         if split == "folds":
@@ -70,6 +79,14 @@ def predictions(run: Run, split: str) -> Predictions:
     return predictions(saved, split).shifted(
         saved.model().prior_shift(saved.model().evenness, run.evenness)
     )
+
+
+@cached
+def filtered(run: Run, split: str, chosen: Filter) -> tuple[Predictions, str]:
+    """Those rows, and the conditions in words: blank if there are none."""
+    p = predictions(run, split)
+    parts = chosen.parts(p)
+    return (p.where(np.logical_and.reduce(list(parts.values()))) if parts else p), " and ".join(parts)
 
 
 def scores_of(run: Run) -> Scores | None:
@@ -200,8 +217,12 @@ def spelling_index(stored: StoredData) -> SpellingIndex:
 
 
 @cached
-def telltales(run: Run, split: str, true: str, predicted: str) -> pd.DataFrame:
-    return spelling_index(data_of(run)).telltales(predictions(run, split), true, predicted)
+def telltales(run: Run, split: str, chosen: Filter, true: str, predicted: str) -> pd.DataFrame:
+    p, _ = filtered(run, split, chosen)
+    if run.has_model:
+        return spelling_index(data_of(run)).telltales(p, true, predicted)
+    own = p.data.where(p.data.rows["label"] == true)  # its training rows are not here
+    return SpellingIndex(replace(own, rows=own.rows.assign(split="train"))).telltales(p, true, predicted)
 
 
 @cached
@@ -240,6 +261,8 @@ def method(split: str) -> str:
 
 def remarks(run: Run, split: str) -> list[str]:
     """What a reader should know before trusting a score on that split."""
+    if split == "given":
+        return []
     said = []
     if split != "train" and run.model().reads_people:
         said.append(
@@ -268,8 +291,11 @@ def shared_rows(first: Run, second: Run, prefer: str) -> tuple[Comparison, str] 
     pairs = [
         pair
         for pair in product(splits(first), splits(second))
-        if "train" not in pair and (pair[0] == pair[1] or "folds" in pair)
+        if "train" not in pair and (pair[0] == pair[1] or {"folds", "given"} & set(pair))
     ]
+    if not (first.has_model and second.has_model):  # on the rows of which they share the most
+        found = filter(None, (comparison(first, second, *pair) for pair in pairs))
+        return next(((each, "given") for each in sorted(found, key=lambda c: -len(c.rows))), None)
     unblind = ("val", "folds") if prefer == "val" else (prefer,)
     for pair in sorted(pairs, key=lambda pair: (pair[0] != pair[1], not set(pair) <= set(unblind))):
         if compared := comparison(first, second, *pair):

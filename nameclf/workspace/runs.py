@@ -30,6 +30,8 @@ MODEL = "model.nameclf"
 FRAMES = "frames.jsonl"
 REPLAY = "replay.npy"  # all that a run without frames has of its epochs
 OUT_OF_FOLD = "folds.npy"
+ANSWERS = "answers.npz"
+PREDICTIONS = "predictions"  # in place of a preset, for a run that has answers and no model
 SUSPECTS, GROWTH = "suspects.parquet", "growth.parquet"
 _RESULT, _PROGRESS, _STOP, _CLAIM, _SPARE = "result.json", "progress.json", "stop", "claim", "spare"
 _CONTROL = "control.json"
@@ -61,7 +63,7 @@ class Request(Record, frozen=True):
     created: float
     published: bool
     limits: Limits | None = None
-    parent: str | None = None  # the run that it retrains, or whose learning curve it draws
+    parent: str | None = None  # the run that it retrains, scores or draws the learning curve of
     continues: bool = False  # from its parent's weights
     pace: Pace = "full"  # at first
 
@@ -131,6 +133,12 @@ class Run:
     @property
     def is_check(self) -> bool:
         return self.folder.parent.name == "checks"
+
+    @property
+    def has_model(self) -> bool:
+        with suppress(StorageError):
+            return self.request.model != PREDICTIONS
+        return True
 
     def again(self) -> Self:
         return replace(self)

@@ -23,6 +23,7 @@ _SUBJECTS = {
     "sheet": "sheet",
     "text": "text column",
     "label": "label column",
+    "prediction": "prediction column",
     "codes": "kind of code",
 }
 
@@ -50,7 +51,7 @@ class ChoiceNeeded(DataError):
 
     def __init__(
         self,
-        what: Literal["sheet", "text", "label", "codes"],
+        what: Literal["sheet", "text", "label", "prediction", "codes"],
         candidates: Sequence[str],
         advice: str = "",
     ) -> None:

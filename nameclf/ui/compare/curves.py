@@ -30,6 +30,8 @@ def shared_curves(session: Session) -> None:
     runs = [
         run for run in (*alive, *session.runs.values()) if run == lead or same_origin(run, lead)
     ]
+    if not (runs := [run for run in runs if run.has_model]):
+        return
     fragment(_curves, every=0.5 if alive else None)(runs[:_MOST_CURVES], alive)
 
 

@@ -7,6 +7,7 @@ from nameclf.charts import bars
 from nameclf.ui.compare.curves import run_colour
 from nameclf.ui.components.keeping import picker
 from nameclf.ui.components.markup import distinct_titles, literal
+from nameclf.ui.components.try_ours import try_ours
 from nameclf.ui.components.widgets import chart, download_table, table
 from nameclf.ui.session import Session
 from nameclf.workspace import results
@@ -26,7 +27,7 @@ def head_to_head(session: Session) -> None:
     rivals = sorted(
         (run for run in runs.values() if run != newest),
         key=lambda run: (
-            run.id != newest.parent,
+            run.id != newest.parent or not newest.has_model,
             _test_rows(run) != _test_rows(newest),
         ),
     )
@@ -51,6 +52,9 @@ def head_to_head(session: Session) -> None:
         first = side("First run", rivals[0])
     with right:
         second = side("Second run", newest)
+    for run in {first, second}:
+        if not run.has_model and not {first.parent, second.parent} & {run.id}:
+            try_ours(session, run)
     if first == second:
         st.info("Pick two different runs.")
     elif shared := shared_rows(first, second, "test"):
@@ -70,7 +74,9 @@ def _differences(
 ) -> None:
     names = {"first": titles[first.id], "second": titles[second.id]}
     rows = f"{len(comparison.rows):,} {results.SPLIT_WORDS[split]} rows"
-    if split != "val" and _test_rows(first) != _test_rows(second):
+    if split == "given":
+        st.caption(literal(f"{comparison.matching} Both are judged by the second's labels."))
+    elif split != "val" and _test_rows(first) != _test_rows(second):
         st.warning(
             f"These runs have different test rows, so their own scores can't be ranked. This uses only the {rows} "
             "that both held out and answered, with the second's labels."

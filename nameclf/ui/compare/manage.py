@@ -32,7 +32,7 @@ def manage(session: Session) -> None:
     if own and done:
         _rename(session, run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if done:
+        if done and run.has_model:
             download_model(session, run)
         if done and run.data:
             download_report(session, run)

@@ -30,7 +30,7 @@ def run_tables(session: Session) -> None:
         rows = pd.DataFrame(map(_summary, runs))
         if scores := results.scores_of(runs[0]):
             size = scores.rows + (scores.unanswered or 0)
-            split = "folds" if scores.folds else "test"
+            split = "folds" if scores.folds else "test" if runs[0].has_model else "given"
             words, data = results.SPLIT_WORDS[split], results.data_of(runs[-1])
             st.markdown(md(t"**On the {size:,} {words} rows of {data.title}**"))
             with problems():
@@ -59,7 +59,7 @@ def _summary(run: Run) -> dict[str, object]:
     return {
         "run": run.name,
         "model": request.model,
-        "start": result.start.name if result.start else "scratch" if scores else "",
+        "start": result.start.name if result.start else "scratch" if scores and run.has_model else "",
         **(
             {
                 title: (e := scores.estimates.get(name)) and e.value
@@ -68,9 +68,9 @@ def _summary(run: Run) -> dict[str, object]:
             if scores
             else {}
         ),
-        **({"calibration error": round(scores.ece.value, 3)} if scores else {}),
+        **({"calibration error": round(scores.ece.value, 3)} if scores and scores.ece else {}),
         **({"no answer": scores.unanswered} if scores and scores.unanswered else {}),
         "seconds": result.seconds and round(result.seconds, 2),
-        "seed": request.seed,
-        "settings": changed_settings(run) or "usual",
+        "seed": request.seed if run.has_model else None,
+        "settings": changed_settings(run) or "usual" * run.has_model,
     }

@@ -19,7 +19,8 @@ def download_report(session: Session, run: Run) -> None:
     def page() -> str:
         split = results.splits(run)[0]
         p = results.predictions(run, split)
-        about = f"Trained on {results.data_of(run).title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
+        verb = "Trained" if run.has_model else "Answers"
+        about = f"{verb} on {results.data_of(run).title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
         added = str(run.result.start or "")
         said = [
             about,
@@ -28,7 +29,7 @@ def download_report(session: Session, run: Run) -> None:
             *run.result.notes,
             *results.remarks(run, split),
         ]
-        return report(run.name, list(filter(None, said)), run.model(), p)
+        return report(run.name, list(filter(None, said)), run.model() if run.has_model else None, p)
 
     _offer(session, run, "Download the report", page, ".html", "One HTML page that works offline.")
 

@@ -54,13 +54,13 @@ class Reading:
 
 
 @cached
-def _table(files: Files, layout: Layout) -> Table:
+def table_of(files: Files, layout: Layout) -> Table:
     return read_table(files.read(), **vars(layout))
 
 
 @cached
 def _dataset(files: Files, layout: Layout, columns: tuple[tuple[str, Any], ...]) -> Dataset:
-    table = _table(files, layout)
+    table = table_of(files, layout)
     data = to_dataset(table, **dict(columns))
     return replace(data, name=f"{data.name}, {table.sheet}") if len(table.sheets) > 1 else data
 
@@ -155,7 +155,7 @@ def choose_reading(draft: Draft, files: Files, whole_names: bool = False) -> Rea
     """For a labelled file. None while a choice is still open."""
     reading_title(draft, files)
     boxes = st.grid(4, min_column_width=150)
-    if not (read := choose_layout(draft, boxes, partial(_table, files))):
+    if not (read := choose_layout(draft, boxes, partial(table_of, files))):
         return None
     layout, table = read
     choose, every = partial(choose_column, draft, layout), table.columns

@@ -84,7 +84,7 @@ def download_table(
             ".xlsx",
             help=help,
             disabled=not fits,
-            key=f"xlsx-{label}",
+            key=f"xlsx-{label}-{more.get('key')}",
         )
 
 
@@ -108,7 +108,7 @@ def heading(question: str, line: str = "") -> DeltaGenerator:
     return row
 
 
-def next_step(page: str, label: str) -> None:
+def next_step(page: str, label: str, **address: str) -> None:
     st.page_link(
-        page_file(page), label=label, icon=":material/arrow_forward:", icon_position="right"
+        page_file(page), label=label, icon=":material/arrow_forward:", icon_position="right", query_params=address
     )

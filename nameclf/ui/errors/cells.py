@@ -5,10 +5,10 @@ import streamlit as st
 from nameclf.analysis.causes import causes
 from nameclf.charts import bars
 from nameclf.charts.style import tick
-from nameclf.ui.components import elements
+from nameclf.ui.components import address
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.markup import literal, md
-from nameclf.ui.components.matrix import cell_state, matrix_options
+from nameclf.ui.components.matrix import READABLE, Explorer, cell_state
 from nameclf.ui.components.notices import problems
 from nameclf.ui.components.widgets import chart, lazy_tabs
 from nameclf.ui.errors.row_list import View, list_rows
@@ -24,32 +24,38 @@ def cells(view: View) -> None:
     pairs = whole.pairs.head(_MOST_PAIRS)
     sizes = {(true, predicted): rows for true, predicted, rows, _ in pairs.itertuples(index=False)}
     state = cell_state(view.run, view.split)
-    cell = st.session_state.setdefault(state, next(iter(sizes), (whole.labels[0], whole.labels[0])))
+    if linked := tuple(address.asked("cell")):
+        st.session_state[state] = linked
+    is_led_here = bool(linked) or st.session_state.pop("opened-cell", False)
+    cell = st.session_state.get(state, ())
+    if len(cell) != 2 or not set(cell) <= set(whole.labels):
+        cell = st.session_state[state] = next(iter(sizes), (whole.labels[0], whole.labels[0]))
 
     def listed() -> None:
         if pair := st.session_state["pair"]:
-            st.session_state[state] = pair
+            st.session_state[state], st.session_state["opened-cell"] = pair, True
 
     above = st.container()
-    with st.container(horizontal=True):
-        labels, as_shares = matrix_options(whole, "errors", most=30)
-        st.session_state["pair"] = cell if cell in sizes else None
-        st.selectbox(
-            "The most confused pairs",
-            sizes,
-            None,
-            format_func=lambda pair: f"{tick(pair[0])} called {tick(pair[1])} ({sizes[pair]:,})",
-            key="pair",
-            on_change=listed,
-            width=380,
-            help="The same as clicking the cell.",
-        )
-    left, right = (
-        above.columns([4, 3], gap="medium") if len(labels) <= 30 else (above, st.container())
+    with (controls := st.container(horizontal=True)):
+        explorer = Explorer(whole, "errors", state)
+    if is_led_here:
+        explorer.open_around(cell)
+    is_narrow = len(explorer.labels) <= READABLE
+    left, right = above.columns([4, 3], gap="medium") if is_narrow else (above, st.container())
+    explorer.draw(left, "Click a cell.")
+    cell = st.session_state[state]
+    st.session_state["pair"] = cell if cell in sizes else None
+    controls.selectbox(
+        "The most confused pairs",
+        sizes,
+        None,
+        format_func=lambda pair: f"{tick(pair[0])} called {tick(pair[1])} ({sizes[pair]:,})",
+        key="pair",
+        on_change=listed,
+        width=380,
+        help="The same as clicking the cell.",
     )
-    with left:
-        elements.matrix(whole, labels, as_shares, "errors-matrix", state)
-        st.caption("Click a cell. A row is a true class; orange is what it was taken for.")
+    address.tell({"cell": cell})
     with right, st.container(key="cell"), problems():
         _cell(view, *cell)
 
@@ -66,13 +72,12 @@ def _cell(view: View, true: str, predicted: str) -> None:
     st.caption(
         md(t"{inside.sum():,} of the {counted(of_class, 'row')} of {true}. Click one to open it.")
     )
-    if true == predicted:
+    if true == predicted or not inside.any():
         list_rows(view, inside, "cell")
         return
-    stored = results.data_of(view.run)
-    found = results.telltales(view.run, view.split, true, predicted)
-    kinds = results.kinds(view.run, view.split)[inside]
-    said = causes(true, predicted, kinds, found, results.training_sizes(stored))
+    found = results.telltales(view.run, view.split, view.filter, true, predicted)
+    sizes = results.training_sizes(results.data_of(view.run)) if view.run.has_model else None
+    said = causes(true, predicted, view.kinds[inside], found, sizes)
     st.markdown("\n".join(md(t"- {cause}") for cause in said))
 
     def telltales() -> None:

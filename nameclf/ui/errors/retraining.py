@@ -5,7 +5,7 @@ import streamlit as st
 from nameclf.ui.components.markup import literal, md
 from nameclf.ui.components.training import start
 from nameclf.ui.components.versions import changes_made
-from nameclf.ui.components.widgets import next_step, table
+from nameclf.ui.components.widgets import download_table, next_step, table
 from nameclf.ui.session import Session
 from nameclf.workspace import results
 from nameclf.workspace.datasets import StoredData
@@ -24,13 +24,15 @@ def edits_and_retraining(session: Session, run: Run, now: StoredData) -> None:
         settings = results.settings_again(run, now)
         start(session, now, asked.model, asked.seed, settings, parent=run.id)
 
-    changes_made(session, now, run.data, retrain)
+    changes_made(session, now, run.data, retrain if run.has_model else None)
+    if not run.has_model:
+        return
     if run.model().reads_people and run.data and not now.same_as(run.data):
         st.caption(_NOT_THE_SAME)
     if (last := session.pending) and last.parent == run.id and last.is_over:
         said = last.result.error or " ".join(last.result.notes[:1])
         st.error(md(t"{last.name} did not become the current model. {said}"))
-    if parent := session.runs.get(run.parent or ""):
+    if (parent := session.runs.get(run.parent or "")) and parent.has_model:
         _what_changed(parent, run)
 
 
@@ -59,4 +61,5 @@ def _what_changed(before: Run, after: Run) -> None:
                 table(
                     rows, f"The rows that retraining {title.lower()}", titles=titles, most_visible=6
                 )
+                download_table(f"Download the {title.lower()}", rows.copy, len(rows), title.lower())
         next_step("compare", "Compare the two runs")

@@ -8,16 +8,19 @@ import streamlit as st
 
 from nameclf.data import Dataset, edits
 from nameclf.errors import DataError
+from nameclf.model.ranking import Ranking
 from nameclf.text.titles import label_key
-from nameclf.ui.components import answer
+from nameclf.ui.components import address, answer
 from nameclf.ui.components.actions import action, guarded
 from nameclf.ui.components.classes import label_box
 from nameclf.ui.components.markup import literal, md
 from nameclf.ui.session import Session
-from nameclf.wording import counted
+from nameclf.wording import counted, shortened
 from nameclf.workspace import results, versions
 from nameclf.workspace.datasets import StoredData
 from nameclf.workspace.runs import Run
+
+_MOST_COLUMNS = 12
 
 
 def open_row(run: Run, listed_from: StoredData, index: Any) -> None:
@@ -30,11 +33,14 @@ def close_row() -> None:
     st.session_state.pop("open-row", None)
 
 
-def show_open_row(session: Session) -> None:
-    if opened := st.session_state.get("open-row"):
-        run, listed_from, index = opened
-        if session.may_use(run) and listed_from.exists:
-            _dialog(session, run, listed_from, index)
+def show_open_row(session: Session, shown: Run) -> None:
+    linked, data = "".join(address.asked("row")), results.data_of(shown)
+    if linked.isdecimal() and int(linked[:12]) in data.load().rows.index:
+        st.session_state["open-row"] = shown, data, int(linked[:12])
+    run, listed_from, index = st.session_state.get("open-row", (shown, None, None))
+    address.tell({"row": str(index) if listed_from == data else ""})
+    if listed_from and session.may_use(run) and listed_from.exists:
+        _dialog(session, run, listed_from, index)
 
 
 @st.dialog("A closer look", width="large", on_dismiss=close_row)
@@ -42,33 +48,39 @@ def show_open_row(session: Session) -> None:
 def _dialog(session: Session, run: Run, listed_from: StoredData, index: Any) -> None:
     row = listed_from.load().rows.loc[index]
     left, right = st.columns(2, gap="medium")
+    asked = run if run.has_model else session.runs.get(run.parent or "")
+    ranking = Ranking(())
     with left:
-        if held_out := _out_of_fold(run, row):
-            st.markdown(md(t"Held out, it was answered: **{held_out}**."))
+        if (given := _on_record(run, row)) and run.has_model:
+            st.markdown(md(t"Held out, it was answered: **{given}**."))
             st.caption("Below is the model that is kept, which has trained on this row.")
-        ranking = answer.answer(run, row["text"])
+        elif not asked:
+            st.markdown(md(t"It was answered: **{given or 'not at all'}**."))
+            st.caption("The evidence for an answer needs the model, and this run has only its answers.")
+        if asked:
+            ranking = answer.answer(asked, row["text"])
+        for name, value in list(listed_from.load().extras.loc[index].items())[:_MOST_COLUMNS]:
+            st.text(shortened(f"{name}: {value}", 200))
     with right, st.container(border=True):
         st.subheader(literal(row["text"], 120), anchor=False)
         line = t", line {row['line']:,} of its file" if row["line"] else ""
-        st.write(
-            md(
-                t"Labelled **{row['label']}**, in the {results.SPLIT_WORDS[row['split']]} rows{line}."
-            )
-        )
+        among = t", in the {results.SPLIT_WORDS[row['split']]} rows" if run.has_model else ""
+        st.write(md(t"Labelled **{row['label']}**{among}{line}."))
         latest = versions.current(session.workspace, listed_from)
         if latest.load().rows["text"].get(index) == row["text"]:
             _fixes(session, latest, index, [str(label) for label, _ in ranking], row["label"])
         else:
             st.caption("This row is not in the data as it is now.")
-    if ranking:
-        answer.closer_look(run, row["text"], "row")
+    if ranking and asked:
+        answer.closer_look(asked, row["text"], "row")
 
 
-def _out_of_fold(run: Run, row: pd.Series) -> str:
-    if not run.data or "folds" not in results.splits(run):
+def _on_record(run: Run, row: pd.Series) -> str:
+    """The answer that was scored, where the run's model would not give it again."""
+    if not run.data or (split := results.splits(run)[-1]) not in ("folds", "given"):
         return ""
-    p = results.predictions(run, "folds")
-    same = (p.data.rows["text"] == row["text"]).to_numpy()
+    p = results.predictions(run, split)
+    same = (p.data.rows.index == row.name) & (p.data.rows["text"] == row["text"]).to_numpy()
     return p.table(same, 1)["ranking"].iloc[0] if same.any() else ""
 
 

@@ -1,11 +1,16 @@
 """The model, scored on another labelled file."""
 
+from functools import partial
+
 import streamlit as st
 
-from nameclf.analysis.predictions import Predictions
 from nameclf.data import ChoiceNeeded, Dataset
-from nameclf.data.label_map import LabelMap, apply_label_map, propose_label_map, rows_to_score
+from nameclf.data.label_map import LabelMap, propose_label_map, rows_to_score
+from nameclf.ui.components.actions import action
 from nameclf.ui.components.keeping import kept_in, upload_box
+from nameclf.ui.components.keeping_once import kept_once
+from nameclf.ui.components.try_ours import keep_scored
+from nameclf.workspace import results
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.matrix import matrix
 from nameclf.ui.components.upload import FORMATS, Reading, choose_reading
@@ -43,12 +48,27 @@ def another_file(session: Session, run: Run) -> None:
     if len(data.skipped):
         with st.expander(f"{counted(len(data.skipped), 'row')} could not be read"):
             table(data.skipped, "The rows that were skipped, with line and reason")
-    p = _predictions(reading.files, reading, run, test_only, tuple(label_map.items()))
+    how = reading.layout, reading.columns, test_only, label_map, run.evenness
+    with st.spinner("Scoring…", show_time=True):
+        kept, is_new = kept_once(session, draft, run.id, how, partial(keep_scored, session, run, scored, label_map))
+    if is_new:
+        session.choose(run=run.id)  # or the newest would take its place
+        st.rerun()
+    if not kept:
+        st.caption("Its scores on this file have been deleted.")
+        action("Score it again", f"again-{run.id}", partial(draft.set, {run.id: {}}))
+        return
+    session.subjects |= kept.subjects()
+    p = results.predictions(kept, "given")
     st.subheader(md(t"On {data.name:60}"), anchor=False)
     scores.headline(p, "rows of that file", "other")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(md(t"It is kept as {kept.name}."), width="content")
+        for page in ("errors", "compare"):
+            action(f"Open it in {page.title()}", f"open-{page}-{kept.id}", partial(_open, session, kept, page))
     lazy_tabs(
         {
-            "Its confusion matrix": lambda: matrix(run, p, "other"),
+            "Its confusion matrix": lambda: matrix(kept, p, "other"),
             "Its classes": lambda: scores.classes(p, "Download its table"),
         },
         "other_tab",
@@ -85,13 +105,6 @@ def _match_labels(draft: Draft, scored: Dataset, run: Run) -> LabelMap | None:
     return label_map
 
 
-@cached
-def _predictions(
-    _: Files,
-    reading: Reading,
-    run: Run,
-    test_only: bool,
-    matches: tuple[tuple[str, str | None], ...],
-) -> Predictions:
-    data = rows_to_score(reading.data()) if test_only else reading.data()
-    return Predictions.of(run.model(), apply_label_map(data, dict(matches)))
+def _open(session: Session, kept: Run, page: str) -> None:
+    session.choose(run=kept.id)
+    st.session_state["going"] = page, {}

@@ -10,6 +10,9 @@ from nameclf.workspace import results
 
 
 def confidence(p: Predictions) -> None:
+    if not p.has_confidence:
+        st.info("These predictions have no scores, so there is no confidence to judge.")
+        return
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("**Does 80% mean 80%?**")

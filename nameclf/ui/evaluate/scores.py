@@ -16,27 +16,34 @@ _HELP = {
     "ece": "The mean gap between confidence and accuracy. Lower is better.",
 }
 
+_LACKING = {
+    "unseen_accuracy": "What the model trained on is not known.",
+    "top3": "Top-3 needs three guesses a row.",
+    "ece": "Calibration needs scores.",
+}
+
 
 def headline(p: Predictions, rows: str, key: str, method: str = "") -> None:
     scores = results.of(score, p)
+    possible = {"unseen_accuracy": p.seen is not None, "top3": p.has_top3, "ece": p.has_confidence}
     with st.grid(6, min_column_width=145, gap="xsmall"):
-        for name, help in _HELP.items():
-            estimate = getattr(scores, name)
-            value = shown(name, estimate.value) if estimate else "–"
-            interval = (
-                f"{shown(name, estimate.low)} to {shown(name, estimate.high)}"
-                if estimate
-                else "all were seen"
-            )
-            st.metric(TITLES[name], value, delta_description=interval, help=help, border=True)
-    unseen = "" if scores.folds else f" {scores.unseen_rows:,} of them unseen in training,"
+        for name in filter(lambda name: possible.get(name, True), _HELP):
+            value, interval = "–", "all were seen"
+            if estimate := getattr(scores, name):
+                value = shown(name, estimate.value)
+                interval = f"{shown(name, estimate.low)} to {shown(name, estimate.high)}"
+            st.metric(TITLES[name], value, delta_description=interval, help=_HELP[name], border=True)
+    is_told = scores.unseen_rows is not None and not scores.folds
+    unseen = f" {scores.unseen_rows:,} of them unseen in training," if is_told else ""
+    absent = " ".join(_LACKING[name] for name, can in possible.items() if not can)
     st.caption(
         f"On {scores.rows:,} {rows},{unseen} with 95% intervals. {method} "
-        f"Baseline: always giving the commonest class scores **{scores.baseline:.1%}**. {scores.on_the_start}"
+        f"Baseline: always giving the commonest class scores **{scores.baseline:.1%}**. {scores.on_the_start} {absent}"
     )
     if scores.left_out:
         with st.expander(scores.left_out, icon=":material/help:", key=f"unanswered-{key}"):
             table(p.unanswered, "The rows that got no answer, with the reason")
+            download_table("Download these", lambda: p.unanswered, len(p.unanswered), "no answer", key=f"unanswered-csv-{key}")
 
 
 def classes(p: Predictions, download: str = "Download the table") -> None:
@@ -44,7 +51,7 @@ def classes(p: Predictions, download: str = "Download the table") -> None:
     table(
         rows,
         "Scores per class",
-        ["recall", "precision", "f1", "top3"],
+        ["recall", "precision", "f1", *["top3"] * p.has_top3],
         {"f1": "F1", "top3": "top 3"},
         most_visible=20,
     )

@@ -4,7 +4,7 @@ import streamlit as st
 
 from nameclf.data.builtin.places import places_of
 from nameclf.model.ranking import Ranking, rank
-from nameclf.ui.components import answer, elements
+from nameclf.ui.components import address, answer, elements
 from nameclf.ui.components.actions import fragment
 from nameclf.ui.components.answer import GUESSES_SHOWN
 from nameclf.ui.components.markup import literal, md
@@ -80,7 +80,8 @@ def one_text(session: Session, run: Run) -> None:
         )
     has_map = places_of(model.labels)
     left, right = st.columns(2, gap="large") if has_map else (st.container(), None)
-    with left, st.container(key=f"answering-{run.id}"):  # which browser/back.js puts in the address
+    with left:
+        address.tell({"model": run.id if text else ""})
         if text and access.ROOM.is_open and not session.is_owner:
             st.caption(md(t"Answered by {session.whose(run)}."))
         asked = results.as_asked(run, [text])[0] if text else ""

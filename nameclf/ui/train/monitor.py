@@ -30,11 +30,11 @@ _ENDINGS = {
 
 
 def watch(session: Session) -> None:
-    run, pace = session.pending or session.run, pace_of(session)
+    run, pace = session.pending or session.answering, pace_of(session)
     alive = [each for each in session.own_runs if not each.is_over and each.id != run.id]
     if run.state == "failed":
         st.error(md(t"{run.name} has no model. {run.result.error}"), icon=":material/error:")
-        run = session.run
+        run = session.answering
     ghosts = _ghosts(session, run)
     ghost = ghosts.get(session.choices.picked.get(f"ghost of {run.id}", next(iter(ghosts), "")))
     with st.container(border=True, key="monitor", gap="xsmall"):
@@ -65,7 +65,7 @@ def _ghosts(session: Session, run: Run) -> dict[str, Run]:
     earlier = [
         each
         for each in session.runs.values()
-        if each.request.created < run.request.created and same_origin(each, run)
+        if each.has_model and each.request.created < run.request.created and same_origin(each, run)
     ]
     return {each.id: each for each in sorted(earlier, key=lambda each: each.id != run.parent)}
 
@@ -156,6 +156,6 @@ def _next_steps(session: Session, run: Run, pace: Pace) -> None:
             help="Goes on from these weights for as many epochs again, as a new run.",
         )
     download_model(session, run)
-    if run.id == session.run.id:
+    if run.id == session.answering.id:
         next_step("evaluate", "How good is it?")
         next_step("predict", "Try it")

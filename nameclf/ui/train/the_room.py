@@ -38,7 +38,7 @@ def the_room(session: Session) -> None:
     waiting = [offer for offer in sent if offer.id not in verdicts]
     approved = [offer for offer in sent if verdicts.get(offer.id)]
     if approved:
-        _score(session, session.run, approved)
+        _score(session, session.answering, approved)
     # Closed, so that nothing reaches the projector unapproved. Its label must not change while open.
     with st.container(horizontal=True, vertical_alignment="center"):
         is_open = st.toggle(

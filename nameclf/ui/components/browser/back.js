@@ -20,7 +20,8 @@
   const push = history.pushState.bind(history);
   const nameIn = (url) => new URL(url).searchParams.get("name");
   let leaving = -Infinity;
-  addEventListener("click", (click) => click.target.closest("a[href]") && (leaving = click.timeStamp), true);
+  let clicked = -Infinity; // the page that is being left must not write in the next one's address
+  addEventListener("click", (click) => click.target.closest("a[href]") && (leaving = clicked = click.timeStamp), true);
   history.pushState = (state, unused, address) => {
     const url = new URL(address, location);
     if (url.pathname !== location.pathname) leaving = -Infinity;
@@ -29,12 +30,16 @@
     push(state, unused, address);
   };
 
-  // A link to an answer names its model too. Set from the server, that would be one more entry.
+  // What ui/components/address.py wants the address to say.
   setInterval(() => {
-    const model = document.querySelector('[class*="st-key-answering-"]')?.className.match(/st-key-answering-(\S+)/)[1];
     const url = new URL(location);
-    if (model && nameIn(url)) url.searchParams.set("model", model);
-    else url.searchParams.delete("model");
-    if (model && url.search !== location.search) history.replaceState(history.state, "", url);
+    for (const { dataset } of document.querySelectorAll(".address")) {
+      for (const [name, values] of Object.entries(JSON.parse(dataset.address))) {
+        if (JSON.stringify(url.searchParams.getAll(name)) === JSON.stringify(values)) continue;
+        url.searchParams.delete(name);
+        for (const value of values) url.searchParams.append(name, value);
+      }
+    }
+    if (url.href !== location.href && performance.now() - clicked > 1500) history.replaceState(history.state, "", url);
   }, 200);
 })();
