@@ -20,6 +20,7 @@ PARTS = {
     "reading": "reading",
     "launch": "pages",
     "pages": "pages",
+    "anyones": "pages",
     "room": "room",
     "memory": "memory",
     "scaling": "scaling",

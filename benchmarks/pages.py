@@ -12,8 +12,8 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import BOOK, NANA, Row, apart, race, timed
-from nameclf.home import home
+from benchmarks.harness import BOOK, NANA, Row, apart, peak_megabytes, race, timed
+from nameclf.home import folder, home
 from tests.browsing import HEADINGS, LAUNCH, Server, person
 from tests.helpers import command
 
@@ -46,7 +46,7 @@ _STOPWATCH = """([event, selector, text, DRAWN]) => {
         const look = () => {
             const idle = document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning';
             const shown = [...document.querySelectorAll(selector)].some(each => each.textContent.includes(text));
-            const charts = [...document.querySelectorAll('.stPlotlyChart, .stBidiComponent')];
+            const charts = [...document.querySelectorAll('.stPlotlyChart, .stBidiComponent:not(.st-key-poller *)')];
             const drawn = charts.length && charts.every(chart => chart.querySelector(DRAWN));
             if (idle && shown && drawn) done((performance.now() - start) / 1000); else requestAnimationFrame(look);
         };
@@ -204,6 +204,58 @@ def pages() -> Iterator[Row]:
                 yield Row(f"The first visit to a page, {title}, slowest", f"{max(first):.1f} s")
                 if path == BOOK:
                     yield from _training(tab, keystroke)
+
+
+def _predictions_file(rows: int, classes: int = 20) -> Path:
+    """NaNa's names, with made-up labels and a made-up model that is right on about two in three."""
+    import numpy as np
+    import pandas as pd
+
+    rng, labels = np.random.default_rng(0), [f"class {number}" for number in range(classes)]
+    truth = rng.integers(classes, size=rows)
+    odds = np.exp(rng.normal(size=(rows, classes)) + 2.3 * np.eye(classes)[truth])
+    table = pd.DataFrame((odds / odds.sum(1, keepdims=True)).round(4), columns=labels)
+    table.insert(0, "label", np.array(labels)[truth])
+    table.insert(0, "name", pd.read_csv(NANA, nrows=rows)["name"])
+    table.to_csv(path := folder() / f"predictions-{rows}.csv", index=False)
+    return path
+
+
+def _importing(path: Path) -> tuple[float, float]:
+    """The seconds, and the megabytes that it adds."""
+    from nameclf.analysis.predictions import Predictions
+    from nameclf.data import read_table
+    from nameclf.data.answer_columns import propose
+    from nameclf.data.answers import read_answers
+    from nameclf.workspace import answers, results
+    from nameclf.workspace.store import Workspace
+
+    before, start = peak_megabytes(), time.perf_counter()
+    found = read_answers(table := read_table(path), propose(table))
+    run = answers.keep(Workspace.owners(), found.data, Predictions.given(found), path.stem)
+    results.kinds(run, "given")
+    return time.perf_counter() - start, peak_megabytes() - before
+
+
+def anyones() -> Iterator[Row]:
+    import pandas as pd
+
+    small, large = _predictions_file(100_000), _predictions_file(1_000_000)
+    pandas, times = median(timed(partial(pd.read_csv, small)) for _ in range(3)), []
+    with chromium() as browser:
+        *_, switch = _bare_times(browser)
+        with Server(home()) as server:
+            for _ in range(3):
+                with person(browser, server) as tab:  # a new visitor, so nothing is kept
+                    tab.open("evaluate").tab("Anyone's predictions")
+                    start = time.perf_counter()
+                    tab.page.locator("input[type=file]").set_input_files(small)
+                    tab.page.locator(".st-key-given-matrix rect").first.wait_for()
+                    times.append(time.perf_counter() - start)
+    title, peer = "100,000 predictions in 20 classes, upload to matrix", "10 × `read_csv` and a bare page switch"
+    yield race(title, median(times), peer, 10 * pandas + switch, 1)
+    growth = [more / less for less, more in zip(apart(_importing, small), apart(_importing, large), strict=True)]
+    yield Row("Their growth to a million", "time ×{:.1f}, memory ×{:.1f}".format(*growth), targets={"linear": max(growth) <= 15})
 
 
 def _until_answer(browser: Any, server: Any, selector: str) -> float:

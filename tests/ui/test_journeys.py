@@ -231,6 +231,8 @@ def test_a_row_opens_by_keyboard_and_by_touch(server, arrive):
     expect(tab.page.locator(".evidence")).to_have_text(buttons.nth(1).inner_text())
 
     phone = arrive(server, width=390, has_touch=True).open("errors")
+    phone.cell("Nordic", "Nordic").tap()
+    phone.sees("All groups").settle()
     true, called = next(pair for pair in phone.cells() if pair[0] != pair[1])
     phone.cell(true, called).tap()
     phone.sees(f"Why is {true} called {called}?").settle().page.locator(".rows button").first.tap()
