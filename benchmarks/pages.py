@@ -252,10 +252,20 @@ def anyones() -> Iterator[Row]:
                     tab.page.locator("input[type=file]").set_input_files(small)
                     tab.page.locator(".st-key-given-matrix rect").first.wait_for()
                     times.append(time.perf_counter() - start)
-    title, peer = "100,000 predictions in 20 classes, upload to matrix", "10 × `read_csv` and a bare page switch"
+    title, peer = (
+        "100,000 predictions in 20 classes, upload to matrix",
+        "10 × `read_csv` and a bare page switch",
+    )
     yield race(title, median(times), peer, 10 * pandas + switch, 1)
-    growth = [more / less for less, more in zip(apart(_importing, small), apart(_importing, large), strict=True)]
-    yield Row("Their growth to a million", "time ×{:.1f}, memory ×{:.1f}".format(*growth), targets={"linear": max(growth) <= 15})
+    growth = [
+        more / less
+        for less, more in zip(apart(_importing, small), apart(_importing, large), strict=True)
+    ]
+    yield Row(
+        "Their growth to a million",
+        "time ×{:.1f}, memory ×{:.1f}".format(*growth),
+        targets={"linear": max(growth) <= 15},
+    )
 
 
 def _until_answer(browser: Any, server: Any, selector: str) -> float:

@@ -51,7 +51,8 @@ def _once(path: Path, name: str, seed: int, per_class: int) -> Outcome:
     model = fit(train, val, seed)
     seconds, megabytes = time.perf_counter() - start, peak_megabytes()
     guesses = model.predict(test.texts)
-    ece = score(model.evaluate(test)).ece.value if hasattr(model, "evaluate") else None
+    error = score(model.evaluate(test)).ece if hasattr(model, "evaluate") else None
+    ece = error.value if error else None
     accuracy = balanced_accuracy_score if per_class else accuracy_score
     scores = accuracy(test.labels, guesses), f1_score(test.labels, guesses, average="macro")
     return Outcome(name, seconds, 100 * scores[0], 100 * scores[1], ece, megabytes, len(test))

@@ -17,7 +17,12 @@ __all__ = ["Classifier", "Dataset", "NameclfError", "add_predictions", "load_dat
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 # torch and pandas take seconds to import, which `nameclf --help` and the first paint can't spare.
-_LAZY = {"Classifier": "classifier", "Dataset": "data", "load_dataset": "data", "add_predictions": "outside"}
+_LAZY = {
+    "Classifier": "classifier",
+    "Dataset": "data",
+    "load_dataset": "data",
+    "add_predictions": "outside",
+}
 
 
 def __getattr__(name: str) -> Any:

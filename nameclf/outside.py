@@ -44,28 +44,40 @@ def add_predictions(
         headers = unique_headers(map(str, columns), rows)
         rows |= {header: as_texts(columns.iloc[:, place]) for place, header in enumerate(headers)}
     if len(sizes := {len(given), *map(len, rows.values())}) > 1:
-        raise DataError(f"Give as many of everything as of texts, not {min(sizes):,} of one and {max(sizes):,} of another.")
-    data = load_dataset(pd.DataFrame(rows), text_column="text", label_column="label", split_column=False)
+        raise DataError(
+            f"Give as many of everything as of texts, not {min(sizes):,} of one and {max(sizes):,} of another."
+        )
+    data = load_dataset(
+        pd.DataFrame(rows), text_column="text", label_column="label", split_column=False
+    )
     if len(data.skipped):
         line, reason, _ = data.skipped.iloc[0]
         raise DataError(f"Row {line:,} can't be scored: {reason}.")
     if len(data) < len(given):
         raise DataError("A row has neither a text nor a label.")
-    found = answers_in(replace(data, name=name), given, replace(chosen, id="id" * (ids is not None)))
+    found = answers_in(
+        replace(data, name=name), given, replace(chosen, id="id" * (ids is not None))
+    )
     run = answers.keep(Workspace.owners(), found.data, Predictions.given(found), name, found.notes)
     assert run.result.scores
     return run.result.scores
 
 
-def _answers(given: Any, classes: Sequence[Any] | None, scores: Any) -> tuple[pd.DataFrame, AnswerColumns]:
+def _answers(
+    given: Any, classes: Sequence[Any] | None, scores: Any
+) -> tuple[pd.DataFrame, AnswerColumns]:
     try:
         if np.ndim(given) == 1:
             cells = {"prediction": pd.array(as_texts(given), "str")}
             cells |= {} if scores is None else {"score": np.asarray(scores, float)}
-            return pd.DataFrame(cells), AnswerColumns(prediction="prediction", score="score" * (scores is not None))
+            return pd.DataFrame(cells), AnswerColumns(
+                prediction="prediction", score="score" * (scores is not None)
+            )
         values = np.asarray(given, float)
     except ValueError as error:
-        raise DataError("Give a row of numbers per text, or a label per text and as many scores.") from error
+        raise DataError(
+            "Give a row of numbers per text, or a label per text and as many scores."
+        ) from error
     names = list(map(str, getattr(given, "columns", ()) if classes is None else classes))
     if values.ndim != 2 or values.shape[1] != len(set(names)) or len(set(names)) < len(names):
         raise DataError("Name each column of probabilities once, in order: classes=model.classes_.")

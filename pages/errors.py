@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -30,7 +31,6 @@ edits_and_retraining(session, run, now)
 view = choose_rows(session, run, top)
 
 
-
 def labels() -> None:
     if view and not run.has_model:
         doubted(view)
@@ -38,7 +38,7 @@ def labels() -> None:
 
 
 if view:
-    views = {
+    views: dict[str, Callable[[], None]] = {
         "Matrix": partial(cells, view),
         "Kinds of error": partial(kinds_of_error, view),
         "Weak slices": partial(weak_groups, view),

@@ -5,14 +5,14 @@ import streamlit as st
 from nameclf.ui import session as sessions
 from nameclf.ui.components.filtering import filter_menu, filtered_rows
 from nameclf.ui.components.markup import literal, md
-from nameclf.ui.components.run_files import download_report
-from nameclf.ui.components.try_ours import try_ours
-from nameclf.ui.evaluate.anyones import anyones_predictions
 from nameclf.ui.components.matrix import matrix
 from nameclf.ui.components.notices import problems
+from nameclf.ui.components.run_files import download_report
+from nameclf.ui.components.try_ours import try_ours
 from nameclf.ui.components.widgets import heading, lazy_tabs, next_step
 from nameclf.ui.evaluate import scores
 from nameclf.ui.evaluate.another_file import another_file
+from nameclf.ui.evaluate.anyones import anyones_predictions
 from nameclf.ui.evaluate.confidence import confidence
 from nameclf.ui.evaluate.evenness import evenness_slider
 from nameclf.ui.evaluate.model_file import model_file

@@ -9,7 +9,11 @@ from nameclf.wording import counted
 
 
 def causes(
-    true: str, predicted: str, kinds: pd.Series, telltales: pd.DataFrame, sizes: Mapping[str, int] | None
+    true: str,
+    predicted: str,
+    kinds: pd.Series,
+    telltales: pd.DataFrame,
+    sizes: Mapping[str, int] | None,
 ) -> list[str]:
     """`kinds` are those of the cell's rows, and `sizes` the training rows of each class, if known."""
     counts, said = kinds.value_counts(), []
@@ -46,7 +50,9 @@ def _from_training(
     # Commoner in the other class as a share of its rows, not merely because that class is larger.
     typical = telltales["train_predicted"] * own > 1.5 * telltales["train_true"] * other
     is_common = telltales["in_cell"] >= max(0.2, 3 / max(rows, 1))
-    for token in telltales[typical & is_common & (telltales["train_predicted"] >= 5)].head(1).itertuples():
+    for token in (
+        telltales[typical & is_common & (telltales["train_predicted"] >= 5)].head(1).itertuples()
+    ):
         said.append(
             f"{token.in_cell:.0%} of them have {_in_words(token.token)}, which training saw in "
             f"{token.train_predicted:,} {predicted} rows and {token.train_true:,} {true}."

@@ -116,9 +116,8 @@ def compare(
     gains = (rows["second"] == rows["label"]).astype(int) - (rows["first"] == rows["label"])
     rows = second.data.with_extras(rows)
     chance = chance_of(np.bincount(second.data.key_codes[shared], gains))
-    matching = (
-        f"{counted(len(rows), 'row')} matched by {by}, of the first's {len(first):,} and the second's {len(second):,}."
-    )
+    sizes = f"the first's {len(first):,} and the second's {len(second):,}"
+    matching = f"{counted(len(rows), 'row')} matched by {by}, of {sizes}."
     return Comparison(rows, chance, forwards | backwards, matching)
 
 
@@ -133,9 +132,15 @@ def _paired(first: Predictions, second: Predictions) -> tuple[np.ndarray, str]:
         places = ids.get_indexer(second.data.extras[columns[1]])
         theirs, own = places[places >= 0], places >= 0
         # Two files may both count their rows from 1, and have nothing else in common.
-        if own.any() and (first.data.forms.to_numpy()[theirs] == second.data.forms.to_numpy()[own]).mean() > 0.5:
+        if (
+            own.any()
+            and (first.data.forms.to_numpy()[theirs] == second.data.forms.to_numpy()[own]).mean()
+            > 0.5
+        ):
             return places, f"the ID column {listed(columns[1:])}"
-    if first.is_outside or second.is_outside:  # which may have its own spelling, or answer a text in two ways
+    if (
+        first.is_outside or second.is_outside
+    ):  # which may have its own spelling, or answer a text in two ways
         return _occurrences(first).get_indexer(_occurrences(second)), "text"
     texts = pd.Index(first.data.texts)
     distinct = np.flatnonzero(~texts.duplicated())

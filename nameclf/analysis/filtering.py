@@ -24,7 +24,9 @@ class Filter:
             holds = p.data.forms.str.contains(sought, regex=False)
             found[f"the text holds {listed([self.text])}"] = holds.to_numpy(bool)
         if self.classes:
-            found[f"the label is {listed(self.classes, 4)}"] = p.data.rows["label"].isin(self.classes).to_numpy()
+            found[f"the label is {listed(self.classes, 4)}"] = (
+                p.data.rows["label"].isin(self.classes).to_numpy()
+            )
         if self.confidence != (0, 100) and p.has_confidence:
             (low, high), percent = self.confidence, np.round(100 * p.confidence, 3)
             found[f"confidence is {low}% to {high}%"] = (low <= percent) & (percent <= high)

@@ -37,7 +37,9 @@ def doubted_labels(p: Predictions) -> Mask:
 
 def findings(p: Predictions, scores: Scores, slices: list[Slice]) -> list[Finding]:
     found = [*_overall(p, scores), *_of_classes(p), *map(_of_slice, slices[:2])]
-    return sorted((each for each in found if each.rows >= _FEWEST), key=lambda each: -each.rows)[:_MOST]
+    return sorted((each for each in found if each.rows >= _FEWEST), key=lambda each: -each.rows)[
+        :_MOST
+    ]
 
 
 def _overall(p: Predictions, scores: Scores) -> Iterator[Finding]:
@@ -73,7 +75,7 @@ def _overall(p: Predictions, scores: Scores) -> Iterator[Finding]:
         f"On {counted(doubted.sum(), 'row')} it gives another label as surely as when it is right, "
         f"such as {listed(p.table(doubted, 3)['text'].tolist())}.",
         "Read those rows first, and correct the labels that are wrong.",
-        doubted.sum(),
+        int(doubted.sum()),
     )
 
 
@@ -92,7 +94,8 @@ def _of_classes(p: Predictions) -> Iterator[Finding]:
         missed = round((weak["rows"] * (1 - weak["recall"])).sum())
         yield Finding(
             f"It misses most of {listed(weak['label'].tolist(), 4)}.",
-            f"It gets {missed:,} of those {weak['rows'].sum():,} rows wrong, and is right on {p.correct.mean():.0%} overall.",
+            f"It gets {missed:,} of those {weak['rows'].sum():,} rows wrong, "
+            f"and is right on {p.correct.mean():.0%} overall.",
             "Give those classes more training rows, or more weight.",
             missed,
         )

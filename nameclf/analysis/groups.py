@@ -29,16 +29,24 @@ def by_confusion(whole: Confusion) -> Groups:
         node = waiting.pop()
         if node.count > size:
             waiting += [node.right, node.left]
-        elif room := [each for each in cut if len(each) + node.count <= size and min(len(each), node.count) < size / 2]:
+        elif room := [
+            each
+            for each in cut
+            if len(each) + node.count <= size and min(len(each), node.count) < size / 2
+        ]:
             room[-1] += node.pre_order()
         else:
             cut.append(node.pre_order())
     rows = whole.counts.sum(1)
     names = [
-        shortened(whole.labels[each[int(np.argmax(rows[each]))]], 20) + f" +{len(each) - 1}" * (len(each) > 1)
+        shortened(whole.labels[each[int(np.argmax(rows[each]))]], 20)
+        + f" +{len(each) - 1}" * (len(each) > 1)
         for each in cut
     ]
-    return {name: [whole.labels[n] for n in each] for name, each in zip(unique_headers(names), cut, strict=True)}
+    return {
+        name: [whole.labels[n] for n in each]
+        for name, each in zip(unique_headers(names), cut, strict=True)
+    }
 
 
 def grouped(whole: Confusion, groups: Groups) -> Confusion:

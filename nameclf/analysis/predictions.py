@@ -58,7 +58,9 @@ class Predictions:
         scored = all_rows | data.rows.index.isin(rows_to_score(data).rows.index)
         if not (scored & answered).any():
             raise NothingToScore("None of the rows to score has a prediction.")
-        blank = data.rows[scored & ~answered][["text", "label"]].assign(reason="no prediction was given")
+        blank = data.rows[scored & ~answered][["text", "label"]].assign(
+            reason="no prediction was given"
+        )
         return replace(whole.where(scored & answered), unanswered=blank)
 
     @classmethod
@@ -124,7 +126,9 @@ class Predictions:
     @property
     def _all(self) -> NDArray[np.float32]:
         if self.probabilities is None:
-            raise DataError("That needs a probability for every class, which these predictions lack.")
+            raise DataError(
+                "That needs a probability for every class, which these predictions lack."
+            )
         return self.probabilities
 
     @cached_property
@@ -147,12 +151,16 @@ class Predictions:
             found = self.ranked == self.truth[:, None]
             return np.where(found.any(1), found.argmax(1) + 1, max(4, found.shape[1] + 1))
         place = (self._all >= self.true_probability[:, None]).sum(1)
-        return np.where(self.correct, 1, np.maximum(place, np.where(self.true_probability > 0, 2, 4)))
+        return np.where(
+            self.correct, 1, np.maximum(place, np.where(self.true_probability > 0, 2, 4))
+        )
 
     def where(self, keep: Mask) -> Self:
         if keep.all():
             return self
-        arrays = {name: value[keep] for name in PER_ROW if (value := getattr(self, name)) is not None}
+        arrays = {
+            name: value[keep] for name in PER_ROW if (value := getattr(self, name)) is not None
+        }
         data = self.data.where(pd.Series(keep, self.data.rows.index))
         return replace(self, data=data, unanswered=self.unanswered[:0], **arrays)
 
@@ -174,10 +182,12 @@ class Predictions:
         data = replace(self.data, rows=self.data.rows.replace({"label": dict(into)}))
         merged = replace(self, data=data, classes=classes.tolist())
         if self.ranked is not None:
-            merged = replace(merged, ranked=np.append(places, -1)[self.ranked].astype(np.int16))
+            merged = replace(merged, ranked=np.array([*places, -1])[self.ranked].astype(np.int16))
         if self.probabilities is None:
             return merged
-        return replace(merged, probabilities=self._all @ np.eye(len(classes), dtype=np.float32)[places])
+        return replace(
+            merged, probabilities=self._all @ np.eye(len(classes), dtype=np.float32)[places]
+        )
 
     def table(self, keep: Mask | None = None, most: int | None = None) -> pd.DataFrame:
         """Rows with their answers and other columns, most confident first, on the data's index."""
@@ -185,7 +195,9 @@ class Predictions:
         if self.has_confidence:
             rows = rows[np.argsort(-self.confidence[rows], kind="stable")]
         rows, names = rows[:most], np.array([*self.classes, ""], object)
-        table = self.data.rows.iloc[rows][["text", "label"]].assign(predicted=names[self.guess[rows]])
+        table = self.data.rows.iloc[rows][["text", "label"]].assign(
+            predicted=names[self.guess[rows]]
+        )
         if self.has_confidence:
             table["confidence"] = self.confidence[rows].astype(float).round(4)
         best, shares = self._leaders(rows)

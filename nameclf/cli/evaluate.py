@@ -42,13 +42,18 @@ def evaluate(
     ] = False,
     is_predictions: Annotated[
         bool,
-        Option("--predictions", description="Score the predictions in the file, and add them to your workspace."),
+        Option(
+            "--predictions",
+            description="Score the predictions in the file, and add them to your workspace.",
+        ),
     ] = False,
     prediction_column: Annotated[
-        str | None, Option(description="With --predictions: the predicted labels, or the first of a ranking.")
+        str | None,
+        Option(description="With --predictions: the predicted labels, or the first of a ranking."),
     ] = None,
     score_column: Annotated[
-        str | None, Option(description="With --predictions: their probabilities; 'none' leaves all out.")
+        str | None,
+        Option(description="With --predictions: their probabilities; 'none' leaves all out."),
     ] = None,
     id_column: Annotated[
         str | None, Option(description="With --predictions: what pairs a row with another run's.")
@@ -68,11 +73,15 @@ def evaluate(
     choices = file_choices(sheet, header, header_line, encoding)
     if is_predictions:
         if model_file or matches or codes or surname or split_column:
-            raise NameclfError("--predictions asks no model, so it takes no --model-file, --map, --codes, --surname or --split-column.")
+            raise NameclfError(
+                "--predictions asks no model, so it takes no --model-file, --map, --codes, --surname or --split-column."
+            )
         wanted = text_column, label_column, prediction_column, score_column, id_column
         return evaluate_predictions(data, choices, wanted, name, all_rows, as_json)
     if prediction_column or score_column or id_column or name:
-        raise NameclfError("--prediction-column, --score-column, --id-column and --name go with --predictions.")
+        raise NameclfError(
+            "--prediction-column, --score-column, --id-column and --name go with --predictions."
+        )
     model = chosen_model(model_file)
     columns = text_column, label_column, split_column, None
     dataset, taken = load(data, choices, *columns, surname, model.reads_people)

@@ -29,19 +29,28 @@ def evaluate_predictions(
 
     first, *others = expanded(paths)
     source = [Path(path) for path in (first, *others)] if others else first
-    table = read_table(source, sheet=choices.sheet, header=choices.header, encoding=choices.encoding)
-    text, label, prediction, score, id = (table.column(each) if each and each != "none" else "" for each in wanted)
+    table = read_table(
+        source, sheet=choices.sheet, header=choices.header, encoding=choices.encoding
+    )
+    text, label, prediction, score, id = (
+        table.column(each) if each and each != "none" else "" for each in wanted
+    )
     columns = propose(table, AnswerColumns(text, label, prediction, score, id=id))
     if wanted[3]:
         columns = replace(columns, score=score, per_class=())
     found = read_answers(table, replace(columns, id="") if wanted[4] == "none" else columns)
     terminal.show_skipped(found.data)
     p = Predictions.given(found, all_rows)
-    run = answers.keep(Workspace.owners(), found.data, p, name or Path(table.name).stem, found.notes)
+    run = answers.keep(
+        Workspace.owners(), found.data, p, name or Path(table.name).stem, found.notes
+    )
     scores, taken = run.result.scores, Taken.of(table, columns.text, columns.label)
     assert scores
     if as_json:
-        read = taken.to_json() | {"columns": asdict(columns), "notes": [*found.data.notes, *found.notes]}
+        read = taken.to_json() | {
+            "columns": asdict(columns),
+            "notes": [*found.data.notes, *found.notes],
+        }
         return terminal.print_json(test=scores.to_json(), run=run.name, read=read)
     terminal.show_predictions(found, taken, columns)
     terminal.show_evaluation(scores, p, len(p) + len(p.unanswered) < len(found.data), {}, {})

@@ -199,7 +199,15 @@ def show_predictions(found: Answers, taken: Taken, columns: AnswerColumns) -> No
         "Probabilities": columns.per_class and listed(columns.per_class, 4),
         "ID": columns.id,
     }
-    _say(" ".join([str(taken), *(f"{what}: {value}." for what, value in more.items() if value), *found.notes]))
+    _say(
+        " ".join(
+            [
+                str(taken),
+                *(f"{what}: {value}." for what, value in more.items() if value),
+                *found.notes,
+            ]
+        )
+    )
 
 
 def show_kept(name: str) -> None:

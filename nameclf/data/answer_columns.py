@@ -15,8 +15,30 @@ from nameclf.data.read.roles import propose_columns
 from nameclf.data.read.table import Table
 from nameclf.text.titles import label_key
 
-_TRUTH = {"true", "truth", "actual", "gold", "ytrue", "ytest", "expected", "reference", "groundtruth", "real"}
-_GUESS = {"pred", "preds", "predicted", "prediction", "predictions", "ypred", "yhat", "hat", "guess", "output"}
+_TRUTH = {
+    "true",
+    "truth",
+    "actual",
+    "gold",
+    "ytrue",
+    "ytest",
+    "expected",
+    "reference",
+    "groundtruth",
+    "real",
+}
+_GUESS = {
+    "pred",
+    "preds",
+    "predicted",
+    "prediction",
+    "predictions",
+    "ypred",
+    "yhat",
+    "hat",
+    "guess",
+    "output",
+}
 _SCORE = {"score", "confidence", "conf", "prob", "proba", "probability", "certainty", "yscore", "p"}
 _ID = {"id", "uid", "uuid", "key", "idx", "index"}
 _PLACE = re.compile(r"(?<!\d)1(?!\d)")  # in "prediction_1"
@@ -60,7 +82,7 @@ def ranked_from(first: str, headers: list[str]) -> list[str]:
     return found
 
 
-def propose(table: Table, chosen: AnswerColumns = AnswerColumns()) -> AnswerColumns:  # noqa: B008
+def propose(table: Table, chosen: AnswerColumns = AnswerColumns()) -> AnswerColumns:
     """The columns that were chosen, and the likeliest for the rest."""
     sample = table.cells.iloc[:: 1 + len(table.cells) // _SAMPLE]
     numeric = [name for name in sample if _is_numeric(sample[name])]
@@ -76,28 +98,52 @@ def propose(table: Table, chosen: AnswerColumns = AnswerColumns()) -> AnswerColu
 
     scores = named(_SCORE, [name for name in free if name in numeric])
     fractional = [name for name in numeric if (numbers(sample[name]) % 1 > 0).any()]
-    guesses = named(_GUESS, [n for n in free if not (_SCORE & set(header_words(n)) and n in numeric)])
+    guesses = named(
+        _GUESS, [n for n in free if not (_SCORE & set(header_words(n)) and n in numeric)]
+    )
     guesses = [name for name in guesses if name not in fractional]
     prediction = chosen.prediction or only(guesses)
-    answers = [each for name in {prediction, *guesses, *scores} for each in ranked_from(name, table.columns)]
+    answers = [
+        each
+        for name in {prediction, *guesses, *scores}
+        for each in ranked_from(name, table.columns)
+    ]
     marked = only(named(_TRUTH, [n for n in free if n not in answers and n not in fractional]))
     label = chosen.label or marked or only([name for name in free if name.lower() == "y"])
-    rest = replace(table, cells=sample.drop(columns=[n for n in {*answers, *fractional} if n not in (chosen.text, label)]))
-    usual = propose_columns(rest, text=chosen.text or None, label=label or None) if rest.columns else None
-    text, label = chosen.text or (usual and usual.text) or "", label or (usual and usual.label) or ""
+    rest = replace(
+        table,
+        cells=sample.drop(
+            columns=[n for n in {*answers, *fractional} if n not in (chosen.text, label)]
+        ),
+    )
+    usual = (
+        propose_columns(rest, text=chosen.text or None, label=label or None)
+        if rest.columns
+        else None
+    )
+    text, label = (
+        chosen.text or (usual and usual.text) or "",
+        label or (usual and usual.label) or "",
+    )
     keys = set(map(class_key, table.cells[label].unique()[:5000])) if label else set()
-    per_class = chosen.per_class or _per_class(sample, [n for n in numeric if n not in (text, label, prediction)], keys)
+    per_class = chosen.per_class or _per_class(
+        sample, [n for n in numeric if n not in (text, label, prediction)], keys
+    )
     if not (prediction or per_class or guesses) and (chosen.label or marked):
         others = [name for name in free if name not in (text, label)]
         prediction = only([n for n in others if sample[n].map(class_key).isin(keys).mean() > 0.5])
     score = chosen.score or ("" if per_class else only(scores))
-    ids = [name for name in named(_ID, free) if name not in (text, label) and table.cells[name].is_unique]
+    ids = [
+        name
+        for name in named(_ID, free)
+        if name not in (text, label) and table.cells[name].is_unique
+    ]
     return AnswerColumns(text, label, prediction, score, per_class, chosen.id or only(ids))
 
 
 def _is_numeric(cells: pd.Series) -> bool:
     filled = cells[cells != ""]
-    return bool(len(filled)) and np.isfinite(numbers(filled)).mean() > 0.8
+    return bool(len(filled) and np.isfinite(numbers(filled)).mean() > 0.8)
 
 
 def classes_of(headers: list[str], keys: set[str]) -> dict[str, str]:
@@ -106,13 +152,19 @@ def classes_of(headers: list[str], keys: set[str]) -> dict[str, str]:
     for header in headers[:50]:
         cuts = [found.end() for found in re.finditer(r"[\W_]+|(?<=[a-z])(?=\d)", header)]
         ends = [found.start() for found in re.finditer(r"[\W_]", header)]
-        ways += [(header[:cut], header[end:]) for cut in (0, *cuts[:3]) for end in (len(header), *ends[-3:])]
+        ways += [
+            (header[:cut], header[end:])
+            for cut in (0, *cuts[:3])
+            for end in (len(header), *ends[-3:])
+        ]
 
     def inner(way: tuple[str, str]) -> dict[str, str]:
         fitting = (h for h in headers if h.startswith(way[0]) and h.endswith(way[1]))
         return {h: name for h in fitting if (name := h[len(way[0]) : len(h) - len(way[1])])}
 
-    matches = Counter({way: len(keys & set(map(class_key, inner(way).values()))) for way in dict.fromkeys(ways)})
+    matches = Counter(
+        {way: len(keys & set(map(class_key, inner(way).values()))) for way in dict.fromkeys(ways)}
+    )
     return inner(matches.most_common(1)[0][0])
 
 

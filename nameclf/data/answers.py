@@ -17,7 +17,9 @@ from nameclf.wording import listed
 
 Floats = NDArray[np.float32]
 _ROUNDING = 0.005  # of a probability written to two places
-_SOFTMAX = "If they are logits, margins or votes, turn them into probabilities first, or leave them out."
+_SOFTMAX = (
+    "If they are logits, margins or votes, turn them into probabilities first, or leave them out."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +40,23 @@ def read_answers(table: Table, columns: AnswerColumns) -> Answers:
         raise ChoiceNeeded("label" if columns.text else "text", table.columns)
     if not (columns.prediction or columns.per_class):
         advice = "Or give each class a column of probabilities, headed by its name."
-        raise ChoiceNeeded("prediction", [n for n in table.columns if n not in (columns.text, columns.label)], advice)
+        raise ChoiceNeeded(
+            "prediction",
+            [n for n in table.columns if n not in (columns.text, columns.label)],
+            advice,
+        )
     own = _answer_headers(columns, table.columns)
     every = [columns.text, columns.label, *own, *filter(None, [columns.id])]
     if len(set(every)) < len(every):
-        raise DataError("The text, the true label, the prediction, its score and the ID must each be a different column.")
+        raise DataError(
+            "The text, the true label, the prediction, its score and the ID must each be a different column."
+        )
     rest = replace(table, cells=table.cells.drop(columns=own))
     split = propose_columns(rest, text=columns.text, label=columns.label).split
     data = build_dataset(table, Roles(columns.text, columns.label, split, None), None, None)
-    return answers_in(replace(data, extras=data.extras.drop(columns=own)), data.extras[own], columns)
+    return answers_in(
+        replace(data, extras=data.extras.drop(columns=own)), data.extras[own], columns
+    )
 
 
 def _answer_headers(columns: AnswerColumns, headers: list[str]) -> list[str]:
@@ -58,7 +68,9 @@ def answers_in(data: Dataset, cells: pd.DataFrame, columns: AnswerColumns) -> An
     """`cells` has the answers' columns, for the rows of `data`."""
     if columns.id and not data.extras[columns.id].is_unique:
         repeated = data.extras[columns.id][data.extras[columns.id].duplicated()].iloc[0]
-        raise DataError(f"{listed([columns.id])} can't be the ID, since {listed([repeated])} occurs twice.")
+        raise DataError(
+            f"{listed([columns.id])} can't be the ID, since {listed([repeated])} occurs twice."
+        )
     lines, known = data.rows["line"].to_numpy(), _Classes(list(data.class_counts))
     probabilities = ranked = chances = None
     notes: list[str] = []
@@ -78,15 +90,23 @@ def answers_in(data: Dataset, cells: pd.DataFrame, columns: AnswerColumns) -> An
     if probabilities is not None:
         wide = np.zeros((len(data), len(known.names)), np.float32)
         wide[:, places] = probabilities
-        order = list(dict.fromkeys([*places, *range(len(known.names))]))  # ties go to the first column
+        order = list(
+            dict.fromkeys([*places, *range(len(known.names))])
+        )  # ties go to the first column
         probabilities, classes = wide[:, order], [known.names[place] for place in order]
-        ranked = None if ranked is None else np.append(np.argsort(order), -1)[ranked[:, :1]].astype(np.int16)
+        ranked = (
+            None
+            if ranked is None
+            else np.array([*np.argsort(order), -1])[ranked[:, :1]].astype(np.int16)
+        )
         return Answers(data, classes, probabilities, ranked, None, columns.id)
     assert ranked is not None
     if scores := ranked_from(columns.score, list(cells))[: ranked.shape[1]]:
         chances = _chances(cells[scores], ranked[:, : len(scores)] >= 0, lines, len(known.names))
         if (one := _of_one_class(ranked, chances, len(known.names))) is not None:
-            notes.append(f"Each score was taken for the probability of {listed([known.names[one]])}, whatever was predicted.")
+            notes.append(
+                f"Each score was taken for the probability of {listed([known.names[one]])}, whatever was predicted."
+            )
             probabilities, chances = np.where(np.arange(2) == one, chances, 1 - chances), None
     return Answers(data, known.names, probabilities, ranked, chances, columns.id, tuple(notes))
 
@@ -124,10 +144,14 @@ def _numbers(cells: pd.DataFrame, lines: NDArray[np.int64]) -> tuple[Floats, boo
         is_text = not pd.api.types.is_numeric_dtype(column)
         odd = np.flatnonzero(~np.isfinite(values[:, place]))
         if is_text and len(bad := odd[column.iloc[odd].str.strip() != ""]):
-            raise DataError(f"Line {lines[bad[0]]:,} has {listed([column.iloc[bad[0]]])} in {listed([name])}, which is no number.")
-        is_marked |= "%" in name or (is_text and column.head(200).str.contains("%", regex=False).any())
+            raise DataError(
+                f"Line {lines[bad[0]]:,} has {listed([column.iloc[bad[0]]])} in {listed([name])}, which is no number."
+            )
+        is_marked |= "%" in name or (
+            is_text and column.head(200).str.contains("%", regex=False).any()
+        )
     if (outside := (values < 0) | (values > 100.5)).any():
-        row, place = np.argwhere(outside)[0]
+        row, place = np.argwhere(outside)[0].tolist()
         raise DataError(
             f"The scores are not probabilities: line {lines[row]:,} has {values[row, place]:g} in "
             f"{listed([cells.columns[place]])}. {_SOFTMAX}"
@@ -140,7 +164,9 @@ def _distribution(cells: pd.DataFrame, lines: NDArray[np.int64]) -> Floats:
     is_blank = np.isnan(values).all(1)
     values = np.nan_to_num(values, copy=False)
     totals = values.sum(1)
-    whole = 100 if is_marked or np.median(totals[~is_blank] if not is_blank.all() else 0) > 50 else 1
+    whole = (
+        100 if is_marked or np.median(totals[~is_blank] if not is_blank.all() else 0) > 50 else 1
+    )
     slack = 0.001 + min(0.1, _ROUNDING * max(2, values.shape[1]))
     if len(off := np.flatnonzero(~is_blank & (np.abs(totals / whole - 1) > slack))):
         cause = "Is a class's column missing?" if (totals[off] < whole).all() else _SOFTMAX
@@ -154,7 +180,9 @@ def _distribution(cells: pd.DataFrame, lines: NDArray[np.int64]) -> Floats:
     return values.clip(max=1)
 
 
-def _chances(cells: pd.DataFrame, wanted: NDArray[np.bool_], lines: NDArray[np.int64], classes: int) -> Floats:
+def _chances(
+    cells: pd.DataFrame, wanted: NDArray[np.bool_], lines: NDArray[np.int64], classes: int
+) -> Floats:
     values, is_marked = _numbers(cells, lines)
     if (lacking := wanted & np.isnan(values)).any():
         raise DataError(f"Line {lines[lacking.any(1).argmax()]:,} has a prediction but no score.")
@@ -165,7 +193,9 @@ def _chances(cells: pd.DataFrame, wanted: NDArray[np.bool_], lines: NDArray[np.i
     slack = 1.001 + _ROUNDING * (values.shape[1] > 1) * values.shape[1]
     if len(over := np.flatnonzero(values.sum(1) > slack)):
         said = "has a score of" if values.shape[1] == 1 else "has scores that add up to"
-        raise DataError(f"The scores are not probabilities: line {lines[over[0]]:,} {said} {values[over[0]].sum():.3g}. {_SOFTMAX}")
+        raise DataError(
+            f"The scores are not probabilities: line {lines[over[0]]:,} {said} {values[over[0]].sum():.3g}. {_SOFTMAX}"
+        )
     return values.clip(max=1)
 
 
@@ -176,4 +206,7 @@ def _of_one_class(ranked: NDArray[np.int16], chances: Floats, classes: int) -> i
     sides = [chances[ranked[:, 0] == side] for side in (0, 1)]
     if not all(map(len, sides)):
         return None
-    return next((s for s in (0, 1) if sides[1 - s].max() <= sides[s].min() and sides[1 - s].min() < 0.5), None)
+    return next(
+        (s for s in (0, 1) if sides[1 - s].max() <= sides[s].min() and sides[1 - s].min() < 0.5),
+        None,
+    )

@@ -60,7 +60,12 @@ def renew_cache(session: Session) -> None:
     now = time.monotonic()
     if now - st.session_state.setdefault("kept-at", now) > cache.KEPT_SECONDS / 6:
         st.session_state["kept-at"] = now
-        cache.keep(session.subjects | session.run.subjects() | session.answering.subjects() | {session.data})
+        cache.keep(
+            session.subjects
+            | session.run.subjects()
+            | session.answering.subjects()
+            | {session.data}
+        )
 
 
 def _pulse(drawing: Drawing, ticket: str) -> None:

@@ -73,7 +73,11 @@ class Session:
     def answering(self) -> Run:
         """For pages that ask a model. The current run may be only predictions, of a model or of none."""
         first = self.run, self.runs.get(self.run.parent or "", self.run)
-        return next(run for run in (*first, *self.runs.values()) if run.has_model and (run in first or run.result.has_learned))
+        return next(
+            run
+            for run in (*first, *self.runs.values())
+            if run.has_model and (run in first or run.result.has_learned)
+        )
 
     @cached_property
     def data(self) -> StoredData:
@@ -176,7 +180,9 @@ def begin(builtin: Run) -> Session:
     state = workspace.state()
     linked = None
     if "choices" not in st.session_state:  # it has come by a link, or been reloaded
-        st.session_state["address"] = {name: st.query_params.get_all(name) for name in st.query_params}
+        st.session_state["address"] = {
+            name: st.query_params.get_all(name) for name in st.query_params
+        }
         linked = st.query_params.get("model")
     choices = st.session_state.setdefault("choices", Choices(state.data, state.run, state.pending))
     session = Session(workspace, cookies, is_owner, builtin, choices, state)
@@ -186,7 +192,9 @@ def begin(builtin: Run) -> Session:
         choices.run = linked
     elif linked:
         st.session_state["address"] = {}
-        notice = f"That link's model is not shared with you, so this is {session.whose(session.run)}."
+        notice = (
+            f"That link's model is not shared with you, so this is {session.whose(session.run)}."
+        )
         st.session_state.setdefault("notices", []).append(notice)
     # This tab stays with what it shows, whatever comes or comes back in another.
     choices.data = session.data.family

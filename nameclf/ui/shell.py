@@ -86,11 +86,19 @@ def _bar(session: Session, page: str) -> None:
         asks = page in ("Predict", "Train")
         others.remove(session.builtin.id)
         titles = {
-            key: f"{'Model' if run.has_model else 'Predictions'}: {run.name}" + " (the presenter's)" * (key in others)
+            key: f"{'Model' if run.has_model else 'Predictions'}: {run.name}"
+            + " (the presenter's)" * (key in others)
             for key, run in session.runs.items()
             if run.has_model or not asks
         }
-        _selector("Current model", titles, (session.answering if asks else session.run).id, "run", "network_node", 290)
+        _selector(
+            "Current model",
+            titles,
+            (session.answering if asks else session.run).id,
+            "run",
+            "network_node",
+            290,
+        )
     if page not in ("Train", "Compare") and session.pending and not session.pending.is_over:
         fragment(_still_training, every=1)(session.pending)
     if page != "Train" and access.ROOM.is_presenting and not session.is_owner:

@@ -28,9 +28,16 @@ def keep(
     parent: str | None = None,
 ) -> Run:
     """`p` is on some or all of `data`'s rows. The same answers under the same name are kept once."""
-    about = {"classes": p.classes, "id_column": p.id_column, "reasons": list(p.unanswered.get("reason", []))}
+    about = {
+        "classes": p.classes,
+        "id_column": p.id_column,
+        "reasons": list(p.unanswered.get("reason", [])),
+    }
     arrays = {name: value for name in PER_ROW if (value := getattr(p, name)) is not None}
-    arrays |= {"rows": p.data.rows.index.to_numpy(), "unanswered": p.unanswered.index.to_numpy(np.int64)}
+    arrays |= {
+        "rows": p.data.rows.index.to_numpy(),
+        "unanswered": p.unanswered.index.to_numpy(np.int64),
+    }
     content = io.BytesIO()
     np.savez(content, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
     result = Result(error=None, scores=score(p), test_rows=rows_identity(p.data), notes=list(notes))
@@ -39,7 +46,9 @@ def keep(
         workspace.make_room(content.tell())
         stored = workspace.add_data(data)
         for run in workspace.runs():
-            is_alike = run.state == "done" and not run.has_model and (run.name, run.data) == (name, stored)
+            is_alike = (
+                run.state == "done" and not run.has_model and (run.name, run.data) == (name, stored)
+            )
             if is_alike and (run.folder / ANSWERS).read_bytes() == content.getvalue():
                 return run
         run, claim = workspace.add_run(stored, PREDICTIONS, 0, {}, name, parent)

@@ -86,7 +86,9 @@ def filtered(run: Run, split: str, chosen: Filter) -> tuple[Predictions, str]:
     """Those rows, and the conditions in words: blank if there are none."""
     p = predictions(run, split)
     parts = chosen.parts(p)
-    return (p.where(np.logical_and.reduce(list(parts.values()))) if parts else p), " and ".join(parts)
+    return (p.where(np.logical_and.reduce(list(parts.values()))) if parts else p), " and ".join(
+        parts
+    )
 
 
 def scores_of(run: Run) -> Scores | None:
@@ -222,7 +224,9 @@ def telltales(run: Run, split: str, chosen: Filter, true: str, predicted: str) -
     if run.has_model:
         return spelling_index(data_of(run)).telltales(p, true, predicted)
     own = p.data.where(p.data.rows["label"] == true)  # its training rows are not here
-    return SpellingIndex(replace(own, rows=own.rows.assign(split="train"))).telltales(p, true, predicted)
+    return SpellingIndex(replace(own, rows=own.rows.assign(split="train"))).telltales(
+        p, true, predicted
+    )
 
 
 @cached

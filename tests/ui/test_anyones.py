@@ -20,31 +20,48 @@ def test_every_tab_opens_and_shows_no_number_that_the_file_lacks(file, shared, v
     app.session_state["evaluate_tab"] = "Anyone's predictions"
     shown = {metric.label: metric.value for metric in run(app).metric}
     assert (shown["Accuracy"], "Accuracy, unseen" in shown) == ("66.7%", False)
-    assert ("Top-3 accuracy" in shown, "Calibration error" in shown) == ("class" in file, "only" not in file)
+    assert ("Top-3 accuracy" in shown, "Calibration error" in shown) == (
+        "class" in file,
+        "only" not in file,
+    )
     for page, key in {**TABS, "train": None}.items():
         for tab in [tab.label for tab in visit(page).tabs] if key else [None]:
             opened = visit(page, name="Weber", filter=True, **({key: tab} if key else {}))
             assert [error.value for error in opened.error] == [], (page, tab)
     run(labelled(visit("evaluate").button, "Try ours on these rows").click())
-    assert [each.name for each in Workspace.owners().runs()] == [f"built-in on {path.name}", path.stem]
+    assert [each.name for each in Workspace.owners().runs()] == [
+        f"built-in on {path.name}",
+        path.stem,
+    ]
 
 
 def test_from_a_file_to_a_link_for_a_colleague(server, arrive, tmp_path):
     rows = made_up_names(60).assign(source=["web", "fax", "post"] * 60)
     guesses = rows["nationality"].where(rows["source"] != "fax", "Italian")
-    rows.assign(first=guesses, sure=np.resize([0.9, 0.6], 180)).to_csv(tmp_path / "svm.csv", index=False)
-    tab = arrive(server, width=1280, height=720).open("evaluate", owner=True).tab("Anyone's predictions")
+    rows.assign(first=guesses, sure=np.resize([0.9, 0.6], 180)).to_csv(
+        tmp_path / "svm.csv", index=False
+    )
+    tab = (
+        arrive(server, width=1280, height=720)
+        .open("evaluate", owner=True)
+        .tab("Anyone's predictions")
+    )
     tab.upload(tmp_path / "svm.csv").sees("not clear which column holds the prediction")
-    tab.select("Prediction", "first").sees("77.8%").select("Score", "sure").sees("Calibration error")
+    tab.select("Prediction", "first").sees("77.8%").select("Score", "sure").sees(
+        "Calibration error"
+    )
     assert len(Workspace.owners().runs()) == 1
     tab.cell("Russian", "Italian").click()
     tab.sees("Why is Russian called Italian?").click("Filter").select("Another column", "source")
     tab.select("Its value", "fax").sees("Only the 60 of 180 rows")
-    tab.page.get_by_role("heading", level=1).click()
+    tab.page.mouse.click(20, 400)
+    tab.page.mouse.click(20, 450)
     assert sum(tab.settle().cells().values()) == 60
     saved = pd.read_csv(tab.download("Download these rows").path())
     assert (len(saved), set(saved["source"]), set(saved["label"])) == (20, {"fax"}, {"Russian"})
-    tab.click_first_row().sees("It was answered: Italian 90%").page.wait_for_url(re.compile(r"row=\d"))
+    tab.click_first_row().sees("It was answered: Italian 90%").page.wait_for_url(
+        re.compile(r"row=\d")
+    )
     link, name = tab.page.url, tab.page.get_by_role("dialog").locator("h3").inner_text()
 
     server.__exit__()
@@ -61,9 +78,13 @@ def test_from_a_file_to_a_link_for_a_colleague(server, arrive, tmp_path):
 
 
 def test_the_builtin_model_on_ones_own_list_opens_in_errors(server, arrive, tmp_path):
-    (tmp_path / "staff.csv").write_text("name,country\nKenji Sato,JP\nAnna Rossi,IT\nOla Nowak,IT\nZed,XX\n")
+    (tmp_path / "staff.csv").write_text(
+        "name,country\nKenji Sato,JP\nAnna Rossi,IT\nOla Nowak,IT\nZed,XX\n"
+    )
     tab = arrive(server).open("evaluate").tab("Another file").upload(tmp_path / "staff.csv")
-    tab.sees("On 3 rows of that file").click("Open it in Errors").sees("Why is Italian called Polish?")
+    tab.sees("On 3 rows of that file").click("Open it in Errors").sees(
+        "Why is Italian called Polish?"
+    )
     tab.click_first_row().sees("label in the file: IT").sees("The smallest change")
     tab.page.keyboard.press("Escape")
     assert tab.settle().go("Predict").options("Current model") == ["Model: built-in"]

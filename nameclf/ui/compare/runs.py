@@ -59,7 +59,11 @@ def _summary(run: Run) -> dict[str, object]:
     return {
         "run": run.name,
         "model": request.model,
-        "start": result.start.name if result.start else "scratch" if scores and run.has_model else "",
+        "start": result.start.name
+        if result.start
+        else "scratch"
+        if scores and run.has_model
+        else "",
         **(
             {
                 title: (e := scores.estimates.get(name)) and e.value

@@ -12,7 +12,10 @@ import streamlit as st
 
 def tell(values: dict[str, str | Sequence[str]]) -> None:
     """A blank takes that name out of the address."""
-    listed = {name: list(filter(None, [value] if isinstance(value, str) else value)) for name, value in values.items()}
+    listed = {
+        name: list(filter(None, [value] if isinstance(value, str) else value))
+        for name, value in values.items()
+    }
     st.html(f'<span class="address" data-address="{escape(json.dumps(listed))}"></span>')
 
 

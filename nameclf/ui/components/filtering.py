@@ -34,7 +34,7 @@ def filter_of(run: Run) -> Filter:
 
 
 def _change(run: Run, name: str, value: Any) -> None:
-    changes = {name: tuple(value) if isinstance(value, list) else value}
+    changes: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value}
     changes |= {"values": ()} if name == "column" else {}
     st.session_state[f"filter-{run.id}"] = replace(filter_of(run), **changes)
 
@@ -61,9 +61,16 @@ def filter_menu(run: Run, split: str) -> None:
         if p.has_confidence:
             kept("confidence").show(st.slider, "Confidence", 0, 100, format="%d%%")
         if columns := list(p.data.extras):
-            kept("column").show(st.selectbox, "Another column", ["", *columns], format_func=lambda name: name or "(none)")
+            kept("column").show(
+                st.selectbox,
+                "Another column",
+                ["", *columns],
+                format_func=lambda name: name or "(none)",
+            )
         if now.column in columns:
-            values = dict.fromkeys([*p.data.extras[now.column].value_counts().index[:_MOST_VALUES], *now.values])
+            values = dict.fromkeys(
+                [*p.data.extras[now.column].value_counts().index[:_MOST_VALUES], *now.values]
+            )
             kept("values", now.column).show(
                 st.multiselect, "Its value", values, format_func=lambda value: value or "(blank)",
                 placeholder="Any", accept_new_options=len(values) >= _MOST_VALUES,
@@ -81,7 +88,8 @@ def filtered_rows(run: Run, split: str) -> Predictions | None:
         right = results.of(score, p).accuracy
         said = (
             t"Only the **{len(p):,} of {len(whole):,} rows** where {conditions}. It is right on "
-            t"**{right.value:.1%}** of them ({right.low:.0%} to {right.high:.0%}), and {whole.correct.mean():.1%} of all."
+            t"**{right.value:.1%}** of them ({right.low:.0%} to {right.high:.0%}), "
+            t"and {whole.correct.mean():.1%} of all."
         )
     with st.container(horizontal=True, vertical_alignment="center", key="filtered"):
         st.markdown(md(t":material/filter_list: {said}"), width="stretch")

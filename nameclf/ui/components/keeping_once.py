@@ -10,7 +10,9 @@ from nameclf.workspace.drafts import Draft
 from nameclf.workspace.runs import Run
 
 
-def kept_once(session: Session, draft: Draft, slot: str, reading: object, make: Callable[[], Run]) -> tuple[Run | None, bool]:
+def kept_once(
+    session: Session, draft: Draft, slot: str, reading: object, make: Callable[[], Run]
+) -> tuple[Run | None, bool]:
     """The run, unless it has since been deleted; and whether it is new.
 
     It takes the place of the last made in that slot, which can be restored like anything deleted.
@@ -23,7 +25,9 @@ def kept_once(session: Session, draft: Draft, slot: str, reading: object, make: 
             return before, False
         earlier = {run.id for run in workspace.runs()}
         run = make()
-        draft.set({slot: {"reading": repr(reading), "run": run.id, "is_ours": run.id not in earlier}})
+        draft.set(
+            {slot: {"reading": repr(reading), "run": run.id, "is_ours": run.id not in earlier}}
+        )
         if before and before.id != run.id and last["is_ours"] and not before.request.published:
             data = before.data
             deleted.delete_run(workspace, before)

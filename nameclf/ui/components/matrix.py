@@ -53,7 +53,10 @@ class Explorer:
         }
         views[every := f"All {size} classes"] = lambda: whole.labels
         views[f"The {_IN_FOCUS} largest"] = partial(whole.largest, _IN_FOCUS)
-        views |= {f"Around {label}": partial(whole.around, label, _IN_FOCUS) for label in sorted(whole.labels)}
+        views |= {
+            f"Around {label}": partial(whole.around, label, _IN_FOCUS)
+            for label in sorted(whole.labels)
+        }
         self.view = st.selectbox(
             "Classes",
             views,
@@ -66,7 +69,11 @@ class Explorer:
 
     def open_around(self, cell: tuple[str, str]) -> None:
         if self.view in _GROUPINGS:
-            home = {label: name for name, some in _groups(self.whole, self.view).items() for label in some}
+            home = {
+                label: name
+                for name, some in _groups(self.whole, self.view).items()
+                for label in some
+            }
             st.session_state[self._opened] = home[cell[0]], home[cell[1]]
 
     @property
@@ -78,13 +85,17 @@ class Explorer:
         with place:
             if self.view in _GROUPINGS and not self._open_group():
                 whole = _of_groups(self.whole, self.view)
-                elements.matrix(whole, whole.labels, self.as_shares, f"{self.key}-groups", self._opened)
+                elements.matrix(
+                    whole, whole.labels, self.as_shares, f"{self.key}-groups", self._opened
+                )
                 st.caption(
                     f"{len(self.whole.labels):,} classes in groups. Blue is the right group, which may still "
                     "be the wrong class. Click a cell to open its groups."
                 )
                 return False
-            clicked = elements.matrix(self.whole, self.labels, self.as_shares, f"{self.key}-matrix", self.chosen)
+            clicked = elements.matrix(
+                self.whole, self.labels, self.as_shares, f"{self.key}-matrix", self.chosen
+            )
             st.caption(f"{_COLOURS} {hint}")
         return clicked
 
@@ -96,8 +107,12 @@ class Explorer:
         cell = st.session_state.get(self.chosen or "")
         if self.chosen and not (cell and set(cell) <= set(self.labels)):
             pairs = self.whole.pairs
-            inside = pairs[pairs["true"].isin(groups[opened[0]]) & pairs["predicted"].isin(groups[opened[1]])]
-            st.session_state[self.chosen] = tuple(inside.iloc[0, :2]) if len(inside) else (self.labels[0],) * 2
+            inside = pairs[
+                pairs["true"].isin(groups[opened[0]]) & pairs["predicted"].isin(groups[opened[1]])
+            ]
+            st.session_state[self.chosen] = (
+                tuple(inside.iloc[0, :2]) if len(inside) else (self.labels[0],) * 2
+            )
         st.button(
             md(t"All groups (this is {listed(list(dict.fromkeys(opened)))})"),
             f"{self.key}-back",

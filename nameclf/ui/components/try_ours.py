@@ -27,9 +27,13 @@ def try_ours(session: Session, run: Run) -> None:
         if data.folds is not None or len(data.split("val")):
             ours = start(session, stored, "mlp", 0, {}, run.id)
         else:
-            matches = propose_label_map(data.class_counts, session.builtin.model().labels, codes="countries")
+            matches = propose_label_map(
+                data.class_counts, session.builtin.model().labels, codes="countries"
+            )
             if not any(matches.values()):
-                raise DataError("There are too few rows to train on, and their labels are not origins.")
+                raise DataError(
+                    "There are too few rows to train on, and their labels are not origins."
+                )
             ours = keep_scored(session, session.builtin, data, matches)
             session.choose(run=ours.id)
         session.choices.picked |= {f"First run beside {each.id}": run.id for each in (ours, run)}
@@ -57,12 +61,16 @@ def go_where_asked() -> None:
 def keep_scored(session: Session, run: Run, data: Dataset, matches: LabelMap) -> Run:
     """A run of a model's answers on other rows, which are kept under the model's labels."""
     matched, notes = apply_label_map(data, matches), [f"These are the answers of {run.name}."]
-    if changed := [f"{label} as {match}" for label, match in matches.items() if match and match != label]:
+    if changed := [
+        f"{label} as {match}" for label, match in matches.items() if match and match != label
+    ]:
         notes.append(f"Labels were matched: {listed(changed, 20)}.")
         (header,) = unique_headers(["label in the file"], matched.extras.columns)
         matched = replace(matched, extras=matched.extras.assign(**{header: data.rows["label"]}))
     if unknown := [label for label, match in matches.items() if not match]:
         rows = counted(len(data) - len(matched), "row")
-        notes.append(f"The model does not know {listed(unknown, 20)}. Left out of the scores: {rows}.")
+        notes.append(
+            f"The model does not know {listed(unknown, 20)}. Left out of the scores: {rows}."
+        )
     p = Predictions.of(run.model(), matched)
     return answers.keep(session.workspace, matched, p, f"{run.name} on {data.name}", notes, run.id)

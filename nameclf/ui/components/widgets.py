@@ -110,5 +110,9 @@ def heading(question: str, line: str = "") -> DeltaGenerator:
 
 def next_step(page: str, label: str, **address: str) -> None:
     st.page_link(
-        page_file(page), label=label, icon=":material/arrow_forward:", icon_position="right", query_params=address
+        page_file(page),
+        label=label,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        query_params=address,
     )

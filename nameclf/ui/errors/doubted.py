@@ -9,7 +9,9 @@ from nameclf.workspace import results
 
 def doubted(view: View) -> None:
     if not view.p.has_confidence:
-        st.info("These predictions have no scores, so they can't say which labels to doubt. Our own check can.")
+        st.info(
+            "These predictions have no scores, so they can't say which labels to doubt. Our own check can."
+        )
         return
     whole = results.predictions(view.run, view.split)
     suspects = whole.data.rows.index[results.of(doubted_labels, whole)]

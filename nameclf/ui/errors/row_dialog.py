@@ -56,7 +56,9 @@ def _dialog(session: Session, run: Run, listed_from: StoredData, index: Any) -> 
             st.caption("Below is the model that is kept, which has trained on this row.")
         elif not asked:
             st.markdown(md(t"It was answered: **{given or 'not at all'}**."))
-            st.caption("The evidence for an answer needs the model, and this run has only its answers.")
+            st.caption(
+                "The evidence for an answer needs the model, and this run has only its answers."
+            )
         if asked:
             ranking = answer.answer(asked, row["text"])
         for name, value in list(listed_from.load().extras.loc[index].items())[:_MOST_COLUMNS]:

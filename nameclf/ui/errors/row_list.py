@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from nameclf.analysis.predictions import Mask, Predictions
 from nameclf.analysis.filtering import Filter
+from nameclf.analysis.predictions import Mask, Predictions
 from nameclf.ui.components import address, elements
 from nameclf.ui.components.filtering import filter_menu, filter_of, filtered_rows
 from nameclf.ui.components.widgets import download_table
@@ -43,14 +43,18 @@ def choose_rows(session: Session, run: Run, place: DeltaGenerator) -> View | Non
     key = f"split-{'-'.join(splits)}"
     if (opened := st.session_state.pop("opened-split", "".join(address.asked("rows")))) in splits:
         st.session_state[key] = opened
-    split = "given" if not run.has_model else place.segmented_control(
-        "Rows",
-        splits,
-        default=splits[0],
-        required=True,
-        format_func=lambda name: f"{results.SPLIT_WORDS[name].capitalize()} rows",
-        label_visibility="collapsed",
-        key=key,
+    split = (
+        "given"
+        if not run.has_model
+        else place.segmented_control(
+            "Rows",
+            splits,
+            default=splits[0],
+            required=True,
+            format_func=lambda name: f"{results.SPLIT_WORDS[name].capitalize()} rows",
+            label_visibility="collapsed",
+            key=key,
+        )
     )
     view = View(session, run, split, filter_of(run))
     with place:
@@ -81,7 +85,9 @@ def list_rows(view: View, keep: Mask, key: str, most_visible: int = 10) -> None:
     copies = view.p.data.distinct(view.p.data.rows.index[keep])
     listed = view.p.data.rows.index.isin(copies.index)
     # The ranking begins with the prediction and its confidence.
-    rows = view.p.table(listed, elements.MOST_ROWS).drop(columns=["predicted", *["confidence"] * view.p.has_confidence])
+    rows = view.p.table(listed, elements.MOST_ROWS).drop(
+        columns=["predicted", *["confidence"] * view.p.has_confidence]
+    )
     rows["ranking"] = rows["ranking"].str.replace(r" ([<>]?\d+%)", "\u00a0\\1", regex=True)
     more = {}
     if copies.max() > 1:
@@ -99,4 +105,10 @@ def list_rows(view: View, keep: Mask, key: str, most_visible: int = 10) -> None:
     row = elements.pick_row(rows, alt, f"rows-{key}-{view.run.id}", copies, most_visible)
     if row is not None:
         open_row(view.run, trained_on, row)
-    download_table("Download these rows", partial(view.p.table, keep), int(keep.sum()), f"{view.run.name} {key}", key=f"csv-{key}")
+    download_table(
+        "Download these rows",
+        partial(view.p.table, keep),
+        int(keep.sum()),
+        f"{view.run.name} {key}",
+        key=f"csv-{key}",
+    )

@@ -9,17 +9,16 @@ from nameclf.data.label_map import LabelMap, propose_label_map, rows_to_score
 from nameclf.ui.components.actions import action
 from nameclf.ui.components.keeping import kept_in, upload_box
 from nameclf.ui.components.keeping_once import kept_once
-from nameclf.ui.components.try_ours import keep_scored
-from nameclf.workspace import results
 from nameclf.ui.components.markup import md
 from nameclf.ui.components.matrix import matrix
-from nameclf.ui.components.upload import FORMATS, Reading, choose_reading
+from nameclf.ui.components.try_ours import keep_scored
+from nameclf.ui.components.upload import FORMATS, choose_reading
 from nameclf.ui.components.widgets import lazy_tabs, table
 from nameclf.ui.evaluate import scores
 from nameclf.ui.session import Session
 from nameclf.wording import counted, listed
-from nameclf.workspace.cache import cached
-from nameclf.workspace.drafts import Draft, Files
+from nameclf.workspace import results
+from nameclf.workspace.drafts import Draft
 from nameclf.workspace.runs import Run
 
 _MOST_MATCHED = 60
@@ -50,7 +49,9 @@ def another_file(session: Session, run: Run) -> None:
             table(data.skipped, "The rows that were skipped, with line and reason")
     how = reading.layout, reading.columns, test_only, label_map, run.evenness
     with st.spinner("Scoring…", show_time=True):
-        kept, is_new = kept_once(session, draft, run.id, how, partial(keep_scored, session, run, scored, label_map))
+        kept, is_new = kept_once(
+            session, draft, run.id, how, partial(keep_scored, session, run, scored, label_map)
+        )
     if is_new:
         session.choose(run=run.id)  # or the newest would take its place
         st.rerun()
@@ -65,7 +66,11 @@ def another_file(session: Session, run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(md(t"It is kept as {kept.name}."), width="content")
         for page in ("errors", "compare"):
-            action(f"Open it in {page.title()}", f"open-{page}-{kept.id}", partial(_open, session, kept, page))
+            action(
+                f"Open it in {page.title()}",
+                f"open-{page}-{kept.id}",
+                partial(_open, session, kept, page),
+            )
     lazy_tabs(
         {
             "Its confusion matrix": lambda: matrix(kept, p, "other"),

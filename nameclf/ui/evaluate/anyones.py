@@ -13,7 +13,13 @@ from nameclf.ui.components.keeping import kept_in, upload_box
 from nameclf.ui.components.keeping_once import kept_once
 from nameclf.ui.components.markup import literal, md
 from nameclf.ui.components.matrix import matrix
-from nameclf.ui.components.upload import Layout, choose_column, choose_layout, reading_title, table_of
+from nameclf.ui.components.upload import (
+    Layout,
+    choose_column,
+    choose_layout,
+    reading_title,
+    table_of,
+)
 from nameclf.ui.session import Session
 from nameclf.wording import counted
 from nameclf.workspace import answers, results
@@ -42,9 +48,15 @@ def anyones_predictions(session: Session) -> None:
         columns = _choose(draft, files, layout, table)
     try:
         with st.spinner("Scoring…", show_time=True):
-            run, is_new = kept_once(session, draft, "run", (layout, columns), partial(_keep, session, table, columns))
+            run, is_new = kept_once(
+                session, draft, "run", (layout, columns), partial(_keep, session, table, columns)
+            )
     except ChoiceNeeded as needed:
-        st.info(md(t"It is not clear which column holds the {needed.what}. Choose it above. {needed.advice}"))
+        st.info(
+            md(
+                t"It is not clear which column holds the {needed.what}. Choose it above. {needed.advice}"
+            )
+        )
         run, is_new = None, False
     if run and is_new:
         session.choose(run=run.id)
@@ -73,16 +85,40 @@ def _proposed(files: Files, layout: Layout, chosen: AnswerColumns) -> AnswerColu
 
 
 def _choose(draft: Draft, files: Files, layout: Layout, table: Table) -> AnswerColumns:
-    choose, every, usual = partial(choose_column, draft, layout), table.columns, _proposed(files, layout, AnswerColumns())
+    choose, every, usual = (
+        partial(choose_column, draft, layout),
+        table.columns,
+        _proposed(files, layout, AnswerColumns()),
+    )
     text = choose("Text column", every, usual.text, "What the model was asked about.") or ""
     label = choose("True label", every, usual.label, "The right answer for each row.") or ""
     if (text, label) != (usual.text, usual.label):
         usual = _proposed(files, layout, AnswerColumns(text, label))
     optional = ["", *every]
-    prediction = choose("Prediction", optional, usual.prediction, "The label that the model gave. Of a ranking, the first.")
-    per_class = kept_in(draft, f"per class {layout} {label}", list(usual.per_class)).show(
-        st.multiselect, "A probability per class", every, placeholder="(none)", help="Each headed by its class."
+    prediction = choose(
+        "Prediction",
+        optional,
+        usual.prediction,
+        "The label that the model gave. Of a ranking, the first.",
     )
-    score = "" if per_class else choose("Score", optional, usual.score, "The prediction's probability, or a percentage.")
-    id = choose("ID", optional, usual.id, "Pairs each row with another run's on Compare. Without it, the text does.")
+    per_class = kept_in(draft, f"per class {layout} {label}", list(usual.per_class)).show(
+        st.multiselect,
+        "A probability per class",
+        every,
+        placeholder="(none)",
+        help="Each headed by its class.",
+    )
+    score = (
+        ""
+        if per_class
+        else choose(
+            "Score", optional, usual.score, "The prediction's probability, or a percentage."
+        )
+    )
+    id = choose(
+        "ID",
+        optional,
+        usual.id,
+        "Pairs each row with another run's on Compare. Without it, the text does.",
+    )
     return AnswerColumns(text, label, prediction or "", score or "", tuple(per_class), id or "")

@@ -32,7 +32,9 @@ def headline(p: Predictions, rows: str, key: str, method: str = "") -> None:
             if estimate := getattr(scores, name):
                 value = shown(name, estimate.value)
                 interval = f"{shown(name, estimate.low)} to {shown(name, estimate.high)}"
-            st.metric(TITLES[name], value, delta_description=interval, help=_HELP[name], border=True)
+            st.metric(
+                TITLES[name], value, delta_description=interval, help=_HELP[name], border=True
+            )
     is_told = scores.unseen_rows is not None and not scores.folds
     unseen = f" {scores.unseen_rows:,} of them unseen in training," if is_told else ""
     absent = " ".join(_LACKING[name] for name, can in possible.items() if not can)
@@ -43,7 +45,13 @@ def headline(p: Predictions, rows: str, key: str, method: str = "") -> None:
     if scores.left_out:
         with st.expander(scores.left_out, icon=":material/help:", key=f"unanswered-{key}"):
             table(p.unanswered, "The rows that got no answer, with the reason")
-            download_table("Download these", lambda: p.unanswered, len(p.unanswered), "no answer", key=f"unanswered-csv-{key}")
+            download_table(
+                "Download these",
+                lambda: p.unanswered,
+                len(p.unanswered),
+                "no answer",
+                key=f"unanswered-csv-{key}",
+            )
 
 
 def classes(p: Predictions, download: str = "Download the table") -> None:
