@@ -83,7 +83,7 @@ def _of_classes(p: Predictions) -> Iterator[Finding]:
     mistakes = int((~p.correct).sum())
     for true, predicted, rows, share in confusion(p).pairs.head(1).itertuples(index=False):
         yield Finding(
-            f"Its commonest mistake is to call {true} {predicted}.",
+            f"Its commonest mistake is to take {listed([true])} for {listed([predicted])}.",
             f"That is {share:.0%} of the {true} rows, and {rows:,} of its {mistakes:,} mistakes.",
             "Add rows that tell the two apart or, if nobody could, merge them.",
             rows,

@@ -112,7 +112,10 @@ def test_from_a_cell_to_its_cause_to_a_better_model(server, arrive, shared):
     tab.go("Compare").tab("Head to head").sees("of 1,660 test rows").sees(
         re.compile("noise|equally often")
     )
-    assert [trace["name"] for trace in tab.traces("runs-accuracy")] == ["mlp 1", "mlp 2"]
+    assert [trace["name"] for trace in tab.tab("Runs").traces("runs-accuracy")] == [
+        "mlp 1",
+        "mlp 2",
+    ]
 
     tab.go("Errors").tab("Map")
     plot = tab.page.locator("[class*='st-key-landscape'] .js-plotly-plot")

@@ -54,10 +54,20 @@ def _curves(runs: list[Run], alive: list[Run]) -> None:
         st.caption(
             "The newest runs on one data set, each scored after every epoch on the validation rows "
             "of the version that it trained on. "
-            "An ensemble has a line for each member; the blend's own score is below."
+            "An ensemble has a line for each member; the blend's own score is in the table."
         )
     else:
         st.info("There are no curves to compare: this data is too small to hold validation rows.")
+
+
+def progress(session: Session) -> None:
+    if alive := [run for run in session.own_runs if not run.is_over]:
+        fragment(_progress, every=0.5)(alive)
+
+
+def _progress(alive: list[Run]) -> None:
+    if any(run.again().is_over for run in alive):
+        st.rerun()
     for run in reversed(alive):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             waiting = f": number {place} in the queue" if (place := QUEUE.place(run)) else ""

@@ -6,7 +6,7 @@ from nameclf.analysis.comparison import Comparison
 from nameclf.charts import bars
 from nameclf.ui.compare.curves import run_colour
 from nameclf.ui.components.keeping import picker
-from nameclf.ui.components.markup import distinct_titles, literal
+from nameclf.ui.components.markup import distinct_titles, literal, md
 from nameclf.ui.components.try_ours import try_ours
 from nameclf.ui.components.widgets import chart, download_table, table
 from nameclf.ui.session import Session
@@ -19,6 +19,9 @@ _MOST_CLASSES = 20
 
 def head_to_head(session: Session) -> None:
     runs = {key: run for key, run in session.runs.items() if run.data}
+    if (ours := session.pending) and not ours.is_over and ours.parent == session.run.id:
+        st.info(md(t"{ours.name} will meet {session.run.name} here once it has trained."))
+        return
     if len(runs) < 2:
         st.info("Train a model or two above, and they will meet here.")
         return

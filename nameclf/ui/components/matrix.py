@@ -24,22 +24,38 @@ _COLOURS = "A row is a true class: blue is right, orange is what it was taken fo
 
 
 @cached
-def _groups(whole: Confusion, view: str) -> Groups:
-    return _GROUPINGS[view](whole)
+def _groups(whole: Confusion, basis: Confusion, view: str) -> Groups:
+    if basis is whole:
+        return _GROUPINGS[view](whole)
+    present = set(whole.labels)
+    left = {
+        name: [c for c in some if c in present]
+        for name, some in _groups(basis, basis, view).items()
+    }
+    return {name: some for name, some in left.items() if some}
 
 
 @cached
-def _of_groups(whole: Confusion, view: str) -> Confusion:
-    return grouped(whole, _groups(whole, view)).clustered()
+def _of_groups(whole: Confusion, basis: Confusion, view: str) -> Confusion:
+    groups = grouped(whole, _groups(whole, basis, view))
+    return (
+        groups.clustered()
+        if basis is whole
+        else groups.ordered(_of_groups(basis, basis, view).labels)
+    )
 
 
 class Explorer:
     """Draws its controls where it is made, and its matrix where it is told.
 
+    `basis` is the matrix before any filter, so that the groups hold still.
     With `chosen`, cells can be clicked: that item of the session holds (true, predicted).
     """
 
-    def __init__(self, whole: Confusion, key: str, chosen: str | None = None) -> None:
+    def __init__(
+        self, whole: Confusion, basis: Confusion, key: str, chosen: str | None = None
+    ) -> None:
+        self.basis = basis
         self.whole, self.key, self.chosen, self.labels = whole, key, chosen, whole.labels
         self.as_shares = st.segmented_control(
             "Cells", ["% of the row", "Counts"], default="% of the row", required=True, key=f"{key}-cells",
@@ -49,7 +65,7 @@ class Explorer:
         if size <= _IN_FOCUS + 4:
             return
         views: dict[str, Callable[[], list[str]]] = {
-            name: list for name in _GROUPINGS if _groups(whole, name)
+            name: list for name in _GROUPINGS if _groups(whole, basis, name)
         }
         views[every := f"All {size} classes"] = lambda: whole.labels
         views[f"The {_IN_FOCUS} largest"] = partial(whole.largest, _IN_FOCUS)
@@ -71,7 +87,7 @@ class Explorer:
         if self.view in _GROUPINGS:
             home = {
                 label: name
-                for name, some in _groups(self.whole, self.view).items()
+                for name, some in _groups(self.whole, self.basis, self.view).items()
                 for label in some
             }
             st.session_state[self._opened] = home[cell[0]], home[cell[1]]
@@ -84,7 +100,7 @@ class Explorer:
         """Returns whether a cell of two classes was just clicked."""
         with place:
             if self.view in _GROUPINGS and not self._open_group():
-                whole = _of_groups(self.whole, self.view)
+                whole = _of_groups(self.whole, self.basis, self.view)
                 elements.matrix(
                     whole, whole.labels, self.as_shares, f"{self.key}-groups", self._opened
                 )
@@ -100,7 +116,10 @@ class Explorer:
         return clicked
 
     def _open_group(self) -> bool:
-        groups, opened = _groups(self.whole, self.view), st.session_state.get(self._opened, ())
+        groups, opened = (
+            _groups(self.whole, self.basis, self.view),
+            st.session_state.get(self._opened, ()),
+        )
         if not opened or not set(opened) <= groups.keys():
             return False
         self.labels = [label for name in dict.fromkeys(opened) for label in groups[name]]
@@ -132,7 +151,8 @@ def matrix(run: Run, p: Predictions, key: str, split: str | None = None) -> None
     """Given the run's own `split` that these rows are, a cell leads to Errors."""
     place = st.container()
     with st.container(horizontal=True):
-        explorer = Explorer(results.matrix(run, p), key, split and cell_state(run, split))
+        basis = results.matrix(run, results.predictions(run, split) if split else p)
+        explorer = Explorer(results.matrix(run, p), basis, key, split and cell_state(run, split))
     if explorer.draw(place, "Click a cell to see its rows." * bool(split)):
         st.session_state["opened-split"], st.session_state["opened-cell"] = split, True
         st.switch_page(page_file("errors"))

@@ -19,8 +19,9 @@ def download_report(session: Session, run: Run) -> None:
     def page() -> str:
         split = results.splits(run)[0]
         p = results.predictions(run, split)
-        verb = "Trained" if run.has_model else "Answers"
-        about = f"{verb} on {results.data_of(run).title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
+        title = results.data_of(run).title
+        about = f"Trained on {title}. Scored on {len(p):,} {results.SPLIT_WORDS[split]} rows."
+        about = about if run.has_model else f"Scored on {len(p):,} rows of {title}."
         added = str(run.result.start or "")
         said = [
             about,

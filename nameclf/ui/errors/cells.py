@@ -37,7 +37,8 @@ def cells(view: View) -> None:
 
     above = st.container()
     with (controls := st.container(horizontal=True)):
-        explorer = Explorer(whole, "errors", state)
+        basis = results.matrix(view.run, results.predictions(view.run, view.split))
+        explorer = Explorer(whole, basis, "errors", state)
     if is_led_here:
         explorer.open_around(cell)
     is_narrow = len(explorer.labels) <= READABLE
