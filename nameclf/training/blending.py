@@ -1,7 +1,7 @@
 """Weigh a model's members and its start against each other, on the validation rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -59,14 +59,17 @@ class Blend:
     ) -> NDArray[np.float32]:
         return (self._scores(alone, together)[1] + torch.from_numpy(shift)).softmax(1).numpy()
 
-    def out_of_fold(self, shift: NDArray[np.float32]) -> OutOfFold | None:
-        """Even the weights for a fold are found without it."""
+    def out_of_fold(
+        self, by_fold: Sequence[Mapping[int, Tensor]], shift: NDArray[np.float32]
+    ) -> OutOfFold | None:
+        """Even the epochs and the weights for a fold are found without it."""
         if self.val.folds is None:
             return None
         found = np.empty((2, *self.members[0].shape), np.float32)
         for fold in np.unique(self.val.folds).tolist():
             inside = self.val.folds == fold
-            scores = torch.stack(self._scores(*self.weights(fold))) + torch.from_numpy(shift)
+            own = replace(self, members=[member[fold] for member in by_fold])
+            scores = torch.stack(own._scores(*own.weights(fold))) + torch.from_numpy(shift)
             found[:, inside] = scores.softmax(2).numpy()[:, inside]
         return OutOfFold(probabilities=found[1], without_start=found[0])
 

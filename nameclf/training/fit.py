@@ -163,7 +163,7 @@ def _fit_blend(
             start=Start(layer.encoder, layer.weights, weights[-1], alone) if layer else None,
         )
         shift = model.prior_shift(model.trained_evenness, model.evenness)
-        folded = blend.out_of_fold(shift)
+        folded = blend.out_of_fold([each.fold_scores for each in trained], shift)
         answers = folded.probabilities if folded else blend.probabilities(alone, weights, shift)
     replay = np.vstack([val.labels.astype(np.int16), trained[0].val_guesses])
     return Fitted(model, val, replay, folded, answers)

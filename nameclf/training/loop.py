@@ -11,21 +11,23 @@ from torch import Tensor
 from nameclf.errors import TrainingError
 from nameclf.model.history import Ending, Epoch, History
 from nameclf.networks import Network
-from nameclf.training.glimpse import Glimpse
+from nameclf.training.examples import Examples
+from nameclf.training.glimpse import Glimpse, Scored
 from nameclf.training.learner import HOPELESS_LOSS, Learner
+from nameclf.training.losses import cross_entropy
 
 
 def run_loop(
     learner: Learner, glimpse: Glimpse, history: History, should_stop: Callable[[], bool]
-) -> tuple[Tensor, NDArray[np.int16]]:
+) -> tuple[Tensor, dict[int, Tensor], NDArray[np.int16]]:
     """Train, write `history`, and leave the network with the weights of the epoch to keep.
 
-    Returns that epoch's validation scores, and every epoch's validation guesses.
+    Returns that epoch's validation scores, those to report for each fold, and every epoch's validation guesses.
     """
     network, settings = learner.network, learner.network.settings
     history.weights = sum(weight.numel() for weight in network.parameters())
     history.steps_per_epoch, history.planned_steps = learner.steps_per_epoch, learner.planned_steps
-    best, guesses = _Best(network), []
+    best, by_fold, guesses = _Best(network), _BestWithout(glimpse.val), []
     ending: Ending = "finished"
 
     for number in range(1, settings.epochs + 1):
@@ -47,6 +49,7 @@ def run_loop(
         history.epochs.append(epoch)
         guesses.append(scores.numpy().argmax(1).astype(np.int16))
         complete = number == settings.epochs and ending == "finished"
+        by_fold.consider(glimpse.scored(), is_final=complete and not settings.patience)
         if best.consider(epoch, complete, last=complete or ending == "stopped"):
             history.best_epoch, best.scores = number, scores
         elif 0 < settings.patience <= number - (history.best_epoch or 0) and ending == "finished":
@@ -57,7 +60,7 @@ def run_loop(
     history.ending = ending
     best.restore(history)
     network.eval()
-    return best.scores, np.stack(guesses)
+    return best.scores, by_fold.scores, np.stack(guesses)
 
 
 class _Best:
@@ -101,3 +104,25 @@ class _Best:
             )
         for weight, kept in zip(self.network.parameters(), self.weights, strict=False):
             weight.data.copy_(kept)
+
+
+class _BestWithout:
+    """Per fold, the validation scores of the epoch that the other folds would choose.
+
+    The epoch that all choose is partly the luckiest, which flatters a small set by some points.
+    """
+
+    def __init__(self, val: Examples) -> None:
+        folds = [] if val.folds is None else np.unique(val.folds).tolist()
+        self.labels = torch.from_numpy(val.labels)
+        self.others = {fold: val.weights * (val.folds != fold) for fold in folds}
+        self.losses = dict.fromkeys(folds, math.inf)
+        self.scores: dict[int, Tensor] = {}
+
+    def consider(self, scored: Scored, is_final: bool) -> None:
+        if not self.others:
+            return
+        losses = cross_entropy(scored.scale * scored.scores, self.labels).numpy()
+        for fold, weights in self.others.items():
+            if (loss := float(losses @ weights)) < self.losses[fold] or is_final:
+                self.losses[fold], self.scores[fold] = loss, scored.scores

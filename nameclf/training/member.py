@@ -49,6 +49,7 @@ class Task:
 class Trained:
     member: Member
     best_scores: Tensor  # on the validation rows
+    fold_scores: dict[int, Tensor]  # the same, at the epoch chosen without each fold
     val_guesses: NDArray[np.int16]
     notes: list[str]
 
@@ -110,7 +111,7 @@ def fit_member(
             )
         glimpse = Glimpse(featurizer, kept, val, validation)
         task.watch.begin(history, glimpse)
-        best_scores, guesses = run_loop(kept, glimpse, history, partial(task.watch.step, history))
+        best, by_fold, guesses = run_loop(kept, glimpse, history, partial(task.watch.step, history))
         glimpse.close()
     notes += [vectors.coverage(encoded)] if vectors else []
     if history.ending == "diverged":
@@ -118,7 +119,7 @@ def fit_member(
             f"Training diverged after epoch {len(history.epochs)}, so the model from epoch "
             f"{history.best_epoch} was kept. A lower learning rate should do better."
         )
-    return Trained(Member(featurizer, kept.network.cpu(), history), best_scores, guesses, notes)
+    return Trained(Member(featurizer, kept.network.cpu(), history), best, by_fold, guesses, notes)
 
 
 def _caught_up(sibling: Learner, epochs: float) -> Learner:

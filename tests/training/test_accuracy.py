@@ -5,6 +5,8 @@ import pytest
 
 from nameclf import Classifier, load_dataset
 from nameclf.analysis.scores import score
+from nameclf.model.blend import Card
+from nameclf.training.fit import fit
 from tests.helpers import few_of_each
 
 pytestmark = pytest.mark.accuracy
@@ -87,3 +89,14 @@ def test_short_texts(start, on_few, on_all, shared, request):
     few = [Classifier(start=start).fit(*few_of_each(data, 10, draw)) for draw in range(2)]
     assert np.mean([scores_of(model, data).accuracy.value for model in few]) >= on_few
     assert scores_of(Classifier(start=start).fit(data), data).accuracy.value >= on_all
+
+
+def test_random_labels_score_as_chance_in_cross_validation(book):
+    """An epoch chosen on the scored rows too adds about four points. The standard error is one."""
+    names, found = sorted(set(book.texts)), []
+    for seed in range(80):
+        rng = np.random.default_rng(seed)
+        texts, labels = rng.choice(names, 40, replace=False), rng.permutation([0, 1] * 20)
+        fitted = fit(Card("mlp", 0, {"start": "scratch"}), texts, labels)
+        found.append((fitted.out_of_fold.probabilities.argmax(1) == labels).mean())
+    assert 0.47 < np.mean(found) < 0.525
