@@ -1,6 +1,6 @@
 """Another model's predictions, from Python into the owner's workspace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,6 +41,7 @@ def add_predictions(
     rows = {"text": as_texts(texts), "label": as_texts(labels)}
     rows |= {} if ids is None else {"id": as_texts(ids)}
     if columns is not None:
+        columns = pd.DataFrame(columns)
         headers = unique_headers(map(str, columns), rows)
         rows |= {header: as_texts(columns.iloc[:, place]) for place, header in enumerate(headers)}
     if len(sizes := {len(given), *map(len, rows.values())}) > 1:
@@ -66,6 +67,7 @@ def add_predictions(
 def _answers(
     given: Any, classes: Sequence[Any] | None, scores: Any
 ) -> tuple[pd.DataFrame, AnswerColumns]:
+    given = list(given) if isinstance(given, Iterator) else given
     try:
         if np.ndim(given) == 1:
             cells = {"prediction": pd.array(as_texts(given), "str")}
@@ -74,11 +76,12 @@ def _answers(
                 prediction="prediction", score="score" * (scores is not None)
             )
         values = np.asarray(given, float)
-    except ValueError as error:
+    except (ValueError, TypeError) as error:
         raise DataError(
             "Give a row of numbers per text, or a label per text and as many scores."
         ) from error
     names = list(map(str, getattr(given, "columns", ()) if classes is None else classes))
-    if values.ndim != 2 or values.shape[1] != len(set(names)) or len(set(names)) < len(names):
+    if not names or values.shape[1:] != (len(names),) or len(set(names)) < len(names):
         raise DataError("Name each column of probabilities once, in order: classes=model.classes_.")
-    return pd.DataFrame(values, columns=names), AnswerColumns(per_class=tuple(names))
+    chosen = AnswerColumns(per_class=tuple(names)) if names[1:] else AnswerColumns(score=names[0])
+    return pd.DataFrame(values, columns=names), chosen

@@ -7,11 +7,12 @@ import numpy as np
 
 from nameclf.analysis.inside import Floats, Inside
 from nameclf.charts.style import QUIET, RIGHT, WRONG, tick, translucent
-from nameclf.wording import percent
+from nameclf.wording import percent, shortened
 
 _WIDTH, _TOP, _ROW = 1000, 44, 40
 _PIECES_AT, _UNITS_AT, _LEADS_AT, _CLASSES_AT = 215, 360, 690, 810
 _UNITS, _PIECES, _LETTERS, _STATE = 6, 10, 24, 16
+_LIKED = 38  # characters beside a unit
 
 
 def _text(x: float, y: float, words: object, more: str = "") -> str:
@@ -36,6 +37,13 @@ def _link(start: tuple[float, float], end: tuple[float, float], share: float, hu
 
 def _scaled(values: Floats) -> Floats:
     return values / max(float(np.abs(values).max(initial=0)), 1e-9)
+
+
+def _as_many_as_fit(texts: Sequence[str]) -> str:
+    lines = (", ".join(texts[:count]) for count in range(len(texts), 1, -1))
+    return next(
+        (line for line in lines if len(line) <= _LIKED), shortened("".join(texts[:1]), _LIKED)
+    )
 
 
 def ledger(view: Inside) -> tuple[list[int], dict[str, float]]:
@@ -70,7 +78,7 @@ def network_picture(
             _link((_LEADS_AT + 16, y), (_CLASSES_AT - 8, end), max(0, pull), colours[label])
             for end, pull, label in links
         ]
-        liked = ", ".join(tick(text, 13) for text in favourites(unit)) if view.has_units else ""
+        liked = _as_many_as_fit(favourites(unit)) if view.has_units else ""
         fill = translucent(RIGHT if lit >= 0 else WRONG, 0.15 + 0.6 * abs(lit))
         name = unit + 1 if view.has_units else ""
         parts += [

@@ -24,6 +24,7 @@ def evaluate_predictions(
     from nameclf.data import read_table
     from nameclf.data.answer_columns import AnswerColumns, propose
     from nameclf.data.answers import read_answers
+    from nameclf.data.dataset import ON_SPLITS
     from nameclf.workspace import answers
     from nameclf.workspace.store import Workspace
 
@@ -49,7 +50,7 @@ def evaluate_predictions(
     if as_json:
         read = taken.to_json() | {
             "columns": asdict(columns),
-            "notes": [*found.data.notes, *found.notes],
+            "notes": [*(note for note in found.data.notes if note not in ON_SPLITS), *found.notes],
         }
         return terminal.print_json(test=scores.to_json(), run=run.name, read=read)
     terminal.show_predictions(found, taken, columns)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from nameclf.data.read.header_words import header_words
+from nameclf.data.read.header_words import header_words, role
 from nameclf.data.read.roles import propose_columns
 from nameclf.data.read.table import Table
 from nameclf.text.titles import label_key
@@ -30,6 +30,7 @@ _TRUTH = {
 _GUESS = {
     "pred",
     "preds",
+    "predict",
     "predicted",
     "prediction",
     "predictions",
@@ -37,11 +38,13 @@ _GUESS = {
     "yhat",
     "hat",
     "guess",
-    "output",
 }
+_PLAIN = {"y", "ground", "value", "answer", "output"}  # add nothing to "true" or "predicted"
+_VERDICT = {"correct", "right", "ok", "wrong", "error", "match"}  # as in "pred_correct"
 _SCORE = {"score", "confidence", "conf", "prob", "proba", "probability", "certainty", "yscore", "p"}
 _ID = {"id", "uid", "uuid", "key", "idx", "index"}
 _PLACE = re.compile(r"(?<!\d)1(?!\d)")  # in "prediction_1"
+_YES_OR_NO = {"true": "1", "false": "0"}
 _SAMPLE = 2000
 
 
@@ -59,8 +62,8 @@ class AnswerColumns:
 
 def class_key(label: str) -> str:
     """Under which a label is the same however a program wrote it."""
-    key = label_key(label).removeprefix("__label__")
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", key).replace("_", " ")
+    key = label_key(label).removeprefix("__label__").replace("_", " ")
+    return _YES_OR_NO.get(key) or re.sub(r"^(?:label )?(-?\d+)(?:\.0+)?$", r"\1", key)
 
 
 def numbers(cells: pd.Series) -> NDArray[np.float64]:
@@ -98,9 +101,14 @@ def propose(table: Table, chosen: AnswerColumns = AnswerColumns()) -> AnswerColu
 
     scores = named(_SCORE, [name for name in free if name in numeric])
     fractional = [name for name in numeric if (numbers(sample[name]) % 1 > 0).any()]
-    guesses = named(
-        _GUESS, [n for n in free if not (_SCORE & set(header_words(n)) and n in numeric)]
-    )
+    roles = {name: role(name)[0] for name in table.columns}
+    has_label = bool(chosen.label or named(_TRUTH, free)) or "label" in roles.values()
+    guesses = [
+        name
+        for name in named(_GUESS, free) or named({"output"}, free) * has_label
+        if not (_VERDICT & set(header_words(name)) or name in scores)
+    ]
+    estimates = [name for name in guesses if name in fractional]
     guesses = [name for name in guesses if name not in fractional]
     prediction = chosen.prediction or only(guesses)
     answers = [
@@ -108,7 +116,8 @@ def propose(table: Table, chosen: AnswerColumns = AnswerColumns()) -> AnswerColu
         for name in {prediction, *guesses, *scores}
         for each in ranked_from(name, table.columns)
     ]
-    marked = only(named(_TRUTH, [n for n in free if n not in answers and n not in fractional]))
+    unclaimed = [name for name in free if name not in answers and name not in fractional]
+    marked = only(_truths(named(_TRUTH, unclaimed), unclaimed, guesses, sample))
     label = chosen.label or marked or only([name for name in free if name.lower() == "y"])
     rest = replace(
         table,
@@ -126,19 +135,53 @@ def propose(table: Table, chosen: AnswerColumns = AnswerColumns()) -> AnswerColu
         label or (usual and usual.label) or "",
     )
     keys = set(map(class_key, table.cells[label].unique()[:5000])) if label else set()
-    per_class = chosen.per_class or _per_class(
-        sample, [n for n in numeric if n not in (text, label, prediction)], keys
+    spare = [name for name in numeric if name not in (text, label, prediction)]
+    copies = _dummies(sample[spare], sample[label]) if label else []
+    per_class = chosen.per_class or _per_class(sample, [n for n in spare if n not in copies], keys)
+
+    def could_answer(name: str) -> bool:
+        return bool(sample[name].map(class_key).isin(keys).mean() > 0.5)
+
+    if guesses and not prediction:
+        prediction = only([n for n in guesses if n not in per_class and could_answer(n)])
+    others = (
+        [] if prediction or per_class else [n for n in unclaimed if n not in (text, label, *copies)]
     )
-    if not (prediction or per_class or guesses) and (chosen.label or marked):
-        others = [name for name in free if name not in (text, label)]
-        prediction = only([n for n in others if sample[n].map(class_key).isin(keys).mean() > 0.5])
-    score = chosen.score or ("" if per_class else only(scores))
+    others = [n for n in others if could_answer(n) and not sample[n].equals(sample[label])]
+    if others and not guesses and (chosen.label or marked):
+        prediction = only(others)
+    scores = [name for name in scores if name != prediction] or estimates * (not prediction)
+    is_open = (guesses or others) and not prediction  # which a score alone must not settle
+    score = chosen.score or ("" if per_class or is_open else only(scores))
     ids = [
         name
         for name in named(_ID, free)
         if name not in (text, label) and table.cells[name].is_unique
     ]
     return AnswerColumns(text, label, prediction, score, per_class, chosen.id or only(ids))
+
+
+def _truths(
+    marked: list[str], among: list[str], guesses: list[str], sample: pd.DataFrame
+) -> list[str]:
+    """Of headers with a word for truth, those of a label: not "is_real", or a "reference" number."""
+    predicted = [set(header_words(name)) - _GUESS - _PLAIN for name in guesses]
+
+    def is_plain(name: str) -> bool:
+        rest = [word for word in header_words(name) if word not in _TRUTH | _PLAIN]
+        return not rest or set(rest) in predicted or role(" ".join(rest))[0] == "label"
+
+    marked = [name for name in marked if len(sample) < 20 or not sample[name].is_unique]
+    has_rival = any(role(name)[0] == "label" for name in among)
+    return list(filter(is_plain, marked)) or ([] if has_rival else marked)
+
+
+def _dummies(cells: pd.DataFrame, labels: pd.Series) -> list[str]:
+    """The true labels again, as a column of ones and zeros per class."""
+    codes, classes = pd.factorize(labels)
+    values = {name: numbers(cells[name]) for name in cells}
+    found = [n for n, own in values.items() if (own == (codes == codes[own.argmax()])).all()]
+    return found if len(found) >= len(classes) - 1 else []
 
 
 def _is_numeric(cells: pd.Series) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from nameclf.data import limits
+from nameclf.data.answer_classes import Classes
 from nameclf.data.answer_columns import AnswerColumns, class_key, classes_of, numbers, ranked_from
 from nameclf.data.dataset import Dataset
 from nameclf.data.read.roles import propose_columns
@@ -38,7 +38,9 @@ class Answers:
 def read_answers(table: Table, columns: AnswerColumns) -> Answers:
     if not (columns.text and columns.label):
         raise ChoiceNeeded("label" if columns.text else "text", table.columns)
-    if not (columns.prediction or columns.per_class):
+    if columns.score == columns.prediction:
+        columns = replace(columns, score="")
+    if not (columns.prediction or columns.per_class or columns.score):
         advice = "Or give each class a column of probabilities, headed by its name."
         raise ChoiceNeeded(
             "prediction",
@@ -71,22 +73,26 @@ def answers_in(data: Dataset, cells: pd.DataFrame, columns: AnswerColumns) -> An
         raise DataError(
             f"{listed([columns.id])} can't be the ID, since {listed([repeated])} occurs twice."
         )
-    lines, known = data.rows["line"].to_numpy(), _Classes(list(data.class_counts))
+    lines, known = data.rows["line"].to_numpy(), Classes(list(data.class_counts))
     probabilities = ranked = chances = None
     notes: list[str] = []
+    if not columns.per_class and (
+        not columns.prediction or _are_estimates(cells[columns.prediction], known)
+    ):
+        return _of_two_classes(
+            data, cells[[columns.prediction or columns.score]], known, columns.id
+        )
     if columns.per_class:
         names = classes_of(list(columns.per_class), set(known.numbers))
         places = [known.number(names.get(header, header)) for header in columns.per_class]
         if len(set(places)) < len(places):
             raise DataError("Two columns of probabilities are named for the same class.")
+        notes += known.check(set(places), "column of probabilities")
         probabilities = _distribution(cells[list(columns.per_class)], lines)
     if guesses := ranked_from(columns.prediction, list(cells)):
         ranked = np.stack([known.of(cells[name]) for name in guesses], axis=1)
-        if not np.isin(ranked[:, 0], range(len(data.class_counts))).any():
-            raise DataError(
-                f"No prediction is one of the true labels: {listed(known.names[len(data.class_counts) :], 3)} "
-                f"against {listed(list(data.class_counts), 3)}. Write both in the same way."
-            )
+        strangers = known.check(set(np.unique(ranked[:, 0]).tolist()) - {-1}, "prediction")
+        notes = notes or strangers
     if probabilities is not None:
         wide = np.zeros((len(data), len(known.names)), np.float32)
         wide[:, places] = probabilities
@@ -111,28 +117,29 @@ def answers_in(data: Dataset, cells: pd.DataFrame, columns: AnswerColumns) -> An
     return Answers(data, known.names, probabilities, ranked, chances, columns.id, tuple(notes))
 
 
-class _Classes:
-    """The true labels, and then whatever else is predicted."""
+def _of_two_classes(data: Dataset, cells: pd.DataFrame, known: Classes, id_column: str) -> Answers:
+    """From one column, with the probability of one of them."""
+    one = known.positive(cells.columns[0])
+    chances = _chances(cells, np.ones(cells.shape, bool), data.rows["line"].to_numpy(), 2)
+    if chances.min() >= 0.5:
+        raise DataError(
+            f"No score in {listed(list(cells))} is below a half, so they look like the confidence "
+            "of a prediction. Choose the prediction column."
+        )
+    note = (
+        f"{listed(list(cells))} was taken for the probability of {listed([known.names[one]])}, "
+        "which is predicted above a half."
+    )
+    both = np.where(np.arange(2) == one, chances, 1 - chances)
+    ranked = np.where(chances > 0.5, one, 1 - one).astype(np.int16)
+    return Answers(data, known.names, both, ranked, None, id_column, (note,))
 
-    def __init__(self, labels: list[str]) -> None:
-        self.names = labels
-        self._exact = {label: place for place, label in enumerate(labels)}
-        self.numbers = {class_key(label): place for place, label in enumerate(labels)}
 
-    def number(self, name: str) -> int:
-        if (place := self._exact.get(name)) is not None:
-            return place
-        key = class_key(name)
-        key = key if key in self.numbers else key.rstrip(".,;")
-        if key and key not in self.numbers:
-            self.numbers[key] = len(self.names)
-            self.names.append(" ".join(name.split()).removeprefix("__label__"))
-            limits.CLASSES.check(len(self.names), "The list of true and predicted labels")
-        return self.numbers.get(key, -1)
-
-    def of(self, cells: pd.Series) -> NDArray[np.int16]:
-        codes, distinct = pd.factorize(cells)
-        return np.array([*map(self.number, distinct), -1], np.int16)[codes]
+def _are_estimates(cells: pd.Series, known: Classes) -> bool:
+    """Whether what stands for a label is a probability, as a network's output is."""
+    strangers = [cell for cell in cells.unique() if class_key(cell) not in known.numbers]
+    values = numbers(pd.Series(strangers, dtype="str"))
+    return bool(np.isfinite(values).sum() > len(values) / 2 and (values % 1 > 0).any())
 
 
 def _numbers(cells: pd.DataFrame, lines: NDArray[np.int64]) -> tuple[Floats, bool]:
@@ -204,8 +211,8 @@ def _of_one_class(ranked: NDArray[np.int16], chances: Floats, classes: int) -> i
     if classes != 2 or chances.shape[1] > 1:
         return None
     sides = [chances[ranked[:, 0] == side] for side in (0, 1)]
-    if not all(map(len, sides)):
-        return None
+    if not all(map(len, sides)):  # so the class that is never predicted, if none passes a half
+        return int(len(sides[0]) > 0) if chances.max() <= 0.5 else None
     return next(
         (s for s in (0, 1) if sides[1 - s].max() <= sides[s].min() and sides[1 - s].min() < 0.5),
         None,

@@ -30,7 +30,7 @@ _REST_POOLED = (
     "Kept the file's test rows. With so few others, a model trains on all of those, "
     f"and is calibrated by cross-validation in {FOLDS} folds."
 )
-_ON_SPLITS = (SPLIT_BY_CLASS, NONE_HELD_OUT, TOOK_VALIDATION, KEPT_SPLIT, _ALL_POOLED, _REST_POOLED)
+ON_SPLITS = (SPLIT_BY_CLASS, NONE_HELD_OUT, TOOK_VALIDATION, KEPT_SPLIT, _ALL_POOLED, _REST_POOLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,4 +200,4 @@ class Dataset:
         return afresh._noting(SPLIT_BY_CLASS if len(afresh.split("test")) else NONE_HELD_OUT)
 
     def _noting(self, on_splits: str) -> Self:
-        return replace(self, notes=(*(n for n in self.notes if n not in _ON_SPLITS), on_splits))
+        return replace(self, notes=(*(n for n in self.notes if n not in ON_SPLITS), on_splits))

@@ -161,6 +161,13 @@ def test_our_own_predict_output_scores_as_evaluate_does(toy_mlp, tmp_path, run):
         ),
         ("text,label,pred,score\nx,a,a,\ny,b,b,.5", "Line 2 has a prediction but no score"),
         ("text,label,pred\nx,cat,0\ny,dog,1", "No prediction is one of the true labels"),
+        ("text,label,p_0,p_1,p_2\nx,1,.8,.1,.1\ny,2,.1,.8,.1\nz,3,.1,.1,.8", "from 1 to 3.*0 to 2"),
+        ("text,label,pred\nx,1,0\ny,2,1\nz,3,2", "from 1 to 3.*0 to 2"),
+        ("text,gold,label\nx,a,a\ny,b,b", "Choose the prediction column"),
+        ("text,label,svm,score\nx,0,1,.9\ny,1,1,.4", "Choose the prediction column"),
+        ("text,label,svm,pred_correct\nx,0,1,0\ny,1,1,1", "Choose the prediction column"),
+        ("text,label,score\nx,NEGATIVE,.9\ny,POSITIVE,.6", "look like the confidence"),
+        ("text,label,prob\nx,cat,.9\ny,dog,.2", "nothing says which class"),
         ("text,label\nx,a\ny,b", "Choose the prediction column"),
         ("text,label,pred_svm,pred_llm\nx,a,a,b\ny,b,b,b", "Choose the prediction column"),
     ],
@@ -180,6 +187,17 @@ def test_a_refusal_names_its_cause(content, cause):
             "text,label,pred,a,b,age\nx,a,a,90,10,30\ny,b,b,55,45,4\nz,b,a,70,30,50",
             [0.9, 0.45, 0.7],
         ),
+        ("text,label,prob\nx,1,0.9\ny,0,0.4\nz,1,0.3", [0.9, 0.6, 0.7]),
+        ("text,label,y_pred\nx,True,1\ny,False,0\nz,True,0.3", [1, 1, 0.7]),
+        ("text,label,P(spam)\nx,spam,0.9\ny,ham,0.4\nz,spam,0.3", [0.9, 0.6, 0.7]),
+        ("text,label,pred,prob\nx,0,0,0.1\ny,0,0,0.4\nz,1,0,0.3", [0.9, 0.6, 0.7]),
+        ("text,label,predict,p0,p1\nx,1,1,.6,.4\ny,0,0,.8,.2\nz,0,1,.6,.4", [0.4, 0.8, 0.4]),
+        (
+            "text,label,is_a,is_b,p_a,p_b\nx,a,1,0,.9,.1\ny,b,0,1,.4,.6\nz,b,0,1,.7,.3",
+            [0.9, 0.6, 0.7],
+        ),
+        ("text,label,pred,true_positive\nx,1,LABEL_1,1\ny,0,LABEL_0,0\nz,1,LABEL_0,0", None),
+        ("text,true_intent,pred_intent,type\nx,a,**a**,u\ny,b,['b'],u\nz,b,a.,v", None),
         ("text,truth,svm,split\nw,a,b,train\nx,a,a,test\ny,b,b,test\nz,b,a,test\nv,b,,test", None),
     ],
 )
@@ -248,6 +266,8 @@ def test_a_filter_keeps_the_rows_that_meet_all_of_it(planted):
         ([[0.5, 0.5]] * 2, {}, "Name each column"),
         ([[0.5, 0.5]] * 3, {"classes": "ab"}, "as many"),
         ([[2, -1]] * 2, {"classes": "ab"}, "not probabilities"),
+        ([[0.5, 0.5]] * 2, {"classes": [0, 1]}, "No column of probabilities is one of the true"),
+        ([0.2, 0.9], {}, "nothing says which class"),
         (["a", "b"], {"ids": [1, 1]}, "occurs twice"),
     ],
 )
@@ -255,6 +275,15 @@ def test_python_refuses_and_keeps_nothing(given, more, cause):
     with pytest.raises(NameclfError, match=cause):
         nameclf.add_predictions(["x", "y"], ["a", "b"], given, **more)
     assert Workspace.owners().runs() == Workspace.owners().datasets() == []
+
+
+def test_python_takes_any_iterable_and_tells_of_unmatched_classes():
+    scores = nameclf.add_predictions(
+        ["x", "y"], ["a", "b"], iter("ac"), columns={"source": ["u", "v"]}
+    )
+    (kept,) = Workspace.owners().runs()
+    assert scores.accuracy.value == 0.5
+    assert 'No prediction is "b", and no true label is "c"' in kept.result.notes[0]
 
 
 def test_rows_are_paired_by_id_or_else_by_text():

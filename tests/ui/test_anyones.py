@@ -35,6 +35,14 @@ def test_every_tab_opens_and_shows_no_number_that_the_file_lacks(file, shared, v
     ]
 
 
+@pytest.mark.parametrize("columns", [{"split": ["val", "test"] * 45}, {"nationality": "Italian"}])
+def test_where_ours_cannot_train_the_builtin_model_answers(columns, visit, tmp_path):  # noqa: F811
+    made_up_names(30).assign(pred="Italian", **columns).to_csv(tmp_path / "a.csv", index=False)
+    command("evaluate", tmp_path / "a.csv", "--predictions", check=True)
+    run(labelled(visit("evaluate").button, "Try ours on these rows").click())
+    assert Workspace.owners().runs()[0].name == "built-in on a.csv"
+
+
 def test_from_a_file_to_a_link_for_a_colleague(server, arrive, tmp_path):
     rows = made_up_names(60).assign(source=["web", "fax", "post"] * 60)
     guesses = rows["nationality"].where(rows["source"] != "fax", "Italian")

@@ -22,6 +22,8 @@ def head_to_head(session: Session) -> None:
     if (ours := session.pending) and not ours.is_over and ours.parent == session.run.id:
         st.info(md(t"{ours.name} will meet {session.run.name} here once it has trained."))
         return
+    if ours and ours.is_over and ours.parent == session.run.id and ours.result.error:
+        st.error(md(t"{ours.name} could not train. {ours.result.error}"))
     if len(runs) < 2:
         st.info("Train a model or two above, and they will meet here.")
         return

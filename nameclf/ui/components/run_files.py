@@ -32,7 +32,8 @@ def download_report(session: Session, run: Run) -> None:
         ]
         return report(run.name, list(filter(None, said)), run.model() if run.has_model else None, p)
 
-    _offer(session, run, "Download the report", page, ".html", "One HTML page that works offline.")
+    help = "One HTML page that works offline, on all the scored rows, whatever the filter."
+    _offer(session, run, "Download the report", page, ".html", help)
 
 
 def _offer(

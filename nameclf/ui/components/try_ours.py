@@ -24,7 +24,8 @@ def try_ours(session: Session, run: Run) -> None:
 
     def work() -> None:
         data = stored.load()
-        if data.folds is not None or len(data.split("val")):
+        can_learn = len(data.split("train").class_counts) > 1
+        if can_learn and (data.folds is not None or len(data.split("val"))):
             ours = start(session, stored, "mlp", 0, {}, run.id)
         else:
             matches = propose_label_map(
@@ -32,7 +33,7 @@ def try_ours(session: Session, run: Run) -> None:
             )
             if not any(matches.values()):
                 raise DataError(
-                    "There are too few rows to train on, and their labels are not origins."
+                    "There are too few training rows or classes, and their labels are not origins."
                 )
             ours = keep_scored(session, session.builtin, data, matches)
             session.choose(run=ours.id)

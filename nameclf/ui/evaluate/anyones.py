@@ -101,6 +101,8 @@ def _choose(draft: Draft, files: Files, layout: Layout, table: Table) -> AnswerC
         usual.prediction,
         "The label that the model gave. Of a ranking, the first.",
     )
+    if prediction and prediction != usual.prediction:
+        usual = _proposed(files, layout, AnswerColumns(text, label, prediction))
     per_class = kept_in(draft, f"per class {layout} {label}", list(usual.per_class)).show(
         st.multiselect,
         "A probability per class",

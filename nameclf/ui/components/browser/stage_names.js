@@ -27,14 +27,16 @@ function drawRanking(row, answer, header) {
   for (const [number, piece] of row.pieces) {
     if (!guesses.some(([each]) => each === number)) piece.remove(), row.pieces.delete(number);
   }
+  const title = ([number, share]) => `${header.labels[number]} ${percent(share)}`;
+  // The leader is named even when its piece is too narrow for that. The others then duck under its name.
+  const isCrowded = guesses.length && title(guesses[0]).length > guesses[0][1] * bar.clientWidth / (0.5 * parseFloat(getComputedStyle(bar).fontSize));
   guesses.forEach(([number, share], place) => {
     if (!row.pieces.has(number)) row.pieces.set(number, bar.appendChild(document.createElement("span")));
-    const piece = row.pieces.get(number), told = `${header.labels[number]} ${percent(share)}`;
+    const piece = row.pieces.get(number), told = title([number, share]);
     Object.assign(piece.style, { left: `${100 * left}%`, width: `${100 * share}%`, background: `${header.colours[number]}77` });
-    piece.className = place ? "" : "leader";
+    piece.className = place ? (isCrowded ? "low" : "") : "leader";
     piece.title = told;
-    // The leader is named even when its piece is too narrow for that.
-    say(piece, !place || (share > 0.2 && guesses[0][1] > 0.36) ? told : "");
+    say(piece, !place || (share > 0.2 && !isCrowded) ? told : "");
     left += share;
   });
 }
