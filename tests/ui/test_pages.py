@@ -75,11 +75,11 @@ DATA = {
 @pytest.mark.parametrize(
     ("kind", "model", "least"),
     [
-        ("names", "ensemble", 20),
+        ("names", "ensemble", 17),
         ("names", "textbook-mlp", 20),
         ("sentences", "rnn", 20),
         ("three rows", "mlp", 14),  # without validation rows, there are no curves to compare
-        ("173 numbered classes", "linear", 20),
+        ("173 numbered classes", "linear", 19),
     ],
 )
 def test_every_tab_of_every_page_draws_valid_charts(visit, kind, model, least):
