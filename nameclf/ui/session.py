@@ -144,6 +144,7 @@ class Session:
         ]
         return (
             not (self.data.exists and all(map(self.may_use, shown)))
+            or self.choices.data != self.data.family
             or self.workspace.state().versions != self.state.versions
             or self.is_owner != access.sees_as_owner(self.cookies)
         )
@@ -197,7 +198,9 @@ def begin(builtin: Run) -> Session:
         )
         st.session_state.setdefault("notices", []).append(notice)
     # This tab stays with what it shows, whatever comes or comes back in another.
-    choices.data = session.data.family
+    was, shown = choices.data, session.data.family
+    if choices.data == was:  # the run that this one replaces may still be adopting an upload
+        choices.data = shown
     if choices.run or session.run != session.builtin:
         choices.run = session.run.id
     st.session_state["session"] = session

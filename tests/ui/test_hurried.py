@@ -172,7 +172,7 @@ def test_late_boxes_quick_downloads_and_other_tabs_change_nothing_unasked(server
     assert [tab.poll() for _ in range(3)] == [False] * 3
     assert 0 < before <= len(sent) <= before + 1  # an idle tab reruns only on the slow timer
     workspace.amend(run, name="renamed elsewhere")
-    expect(tab.page.locator(".st-key-current_run input")).to_have_value(
+    expect(tab.page.locator("[class*=st-key-current_run] input")).to_have_value(
         "Model: renamed elsewhere", timeout=15_000
     )  # sooner than the pulse's own timer
     tab.settle().click("Relabel").sees("Relabelled 1 row")

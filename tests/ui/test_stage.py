@@ -102,7 +102,7 @@ def test_a_room_follows_and_sends_names(home, arrive, toy):
         ada.sees("The presenter's mlp 2 is paused")
         assert ada.button("Stop").count() == 0
         expect(ada.watch("Ada Lovelacini")).to_contain_text("%")
-        ada.page.get_by_label("Your name").fill("Ada <b>Zubarini")
+        ada.fill("Your name", "Ada <b>Zubarini")
         ada.select("Its origin", "Italian").button("Send to the presenter").dblclick()
         ada.sees("Only the presenter can see it")
         owner.sees("1 waiting")

@@ -87,7 +87,11 @@ def picker(
     label: str, titles: Mapping[str, str], chosen: str, key: str, save: Save, **more: Any
 ) -> None:
     """A choice among ids, which stays on its id when titles change or others come and go."""
-    titles = distinct_titles(titles)
+    titles, rounds = distinct_titles(titles), st.session_state.setdefault("picker-rounds", {})
+    # Chosen elsewhere, it is a new box: a request already on its way would put the old one back.
+    if st.session_state.get(f"{key}-{rounds.setdefault(key, 0)}", chosen) != chosen:
+        rounds[key] += 1
+    key = f"{key}-{rounds[key]}"
     st.session_state[key] = chosen  # each time, since the browser knows it only by its title
     Kept(key, chosen, save).show(
         st.selectbox, label, titles, format_func=titles.__getitem__, **more

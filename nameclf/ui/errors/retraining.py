@@ -41,7 +41,7 @@ def _what_changed(before: Run, after: Run) -> None:
         return
     comparison, split = shared
     counts = f"fixed {len(comparison.fixed):,} and broke {len(comparison.broke):,}"
-    with st.expander(
+    with st.container(key="retrained").expander(
         f"Retraining {counts} {results.SPLIT_WORDS[split]} rows", icon=":material/difference:"
     ):
         st.write(literal(comparison.verdict(before.name, after.name)))
