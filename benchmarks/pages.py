@@ -110,6 +110,8 @@ def _bare_times(browser: Any) -> tuple[float, float, float]:
 
 
 def _cell_clicks(tab: Any) -> float:
+    if "classes in groups" in tab.text():
+        tab.select("Classes", "The 20 largest")
     cells = [(true, called) for true, called in tab.cells() if true != called][:9]
     return median(
         _round_trip(tab, "mouseup", tab.cell(*cell).click, "h3", "{} called {}?".format(*cell))
