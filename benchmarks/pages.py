@@ -134,14 +134,15 @@ def _seconds_in_python(model: str) -> float:
 _WATCHING = """(name) => {
     window.watching = new Promise(done => addEventListener('click', () => {
         const start = performance.now(), text = selector => document.querySelector(selector)?.textContent ?? '';
+        const painted = () => new Promise(then => requestAnimationFrame(() => then((performance.now() - start) / 1000)));
         let first;
-        const look = () => {
-            const seconds = (performance.now() - start) / 1000;
-            if (text('.stage .status').includes(name) && text('.stage .moment')) first ??= seconds;
-            if (text('.st-key-monitor .stMarkdown').includes(name)) done([first, seconds]);
-            else requestAnimationFrame(look);
-        };
-        look();
+        const watcher = new MutationObserver(() => {  // looking on every frame would slow the run
+            if (text('.stage .status').includes(name) && text('.stage .moment')) first ??= painted();
+            if (!text('.st-key-monitor .stMarkdown').includes(name)) return;
+            watcher.disconnect();
+            done(Promise.all([first, painted()]));
+        });
+        watcher.observe(document.body, {childList: true, characterData: true, subtree: true});
     }, {once: true, capture: true}));
 }"""
 

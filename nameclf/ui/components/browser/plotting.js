@@ -3,16 +3,43 @@ function loadPlotly() {
   return (window.ownPlotly ??= new Promise((loaded) => {
     const script = Object.assign(document.createElement("script"), { src: "own-plotly.js" });
     script.onload = () => loaded(window.Plotly);
-    script.onerror = () => delete window.ownPlotly;
+    script.onerror = () => (delete window.ownPlotly, loaded());
     document.head.append(script);
   }));
 }
 
-// In the page's own colours and type size. Only the latest figure is drawn, and the hover stays.
-async function plot(holder, traces, layout) {
-  const figure = (holder.wanted = { traces, layout });
+// Plotly takes tens of milliseconds a drawing, which a phone or a run on this machine would miss.
+// So only the latest figure is drawn, once it is in view, and after a rest that grows with its cost.
+const REST = 4; // times the last drawing's cost
+const LONGEST_REST = 400; // milliseconds
+
+function plot(holder, traces, layout) {
+  holder.wanted = { traces, layout };
+  if (!holder.lookout) {
+    holder.lookout = new IntersectionObserver((seen) => ((holder.isInView = seen.at(-1).isIntersecting), drawLatest(holder)));
+    holder.lookout.observe(holder);
+  }
+  drawLatest(holder);
+}
+
+async function drawLatest(holder) {
+  if (holder.isBusy || !holder.isInView) return;
+  holder.isBusy = true;
   const Plotly = await loadPlotly();
-  if (holder.wanted !== figure || !holder.isConnected) return;
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  const figure = holder.wanted, began = performance.now();
+  try {
+    if (Plotly && holder.isConnected) await drawFigure(Plotly, holder, figure);
+  } finally {
+    setTimeout(() => {
+      holder.isBusy = false;
+      if (holder.wanted !== figure) drawLatest(holder);
+    }, Math.min(LONGEST_REST, REST * (performance.now() - began)));
+  }
+}
+
+// In the page's own colours and type size. The hover stays.
+async function drawFigure(Plotly, holder, { traces, layout }) {
   const style = getComputedStyle(holder), grid = "rgba(128,138,146,.18)", clear = "rgba(0,0,0,0)";
   const size = 0.75 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   const themed = {
@@ -26,6 +53,7 @@ async function plot(holder, traces, layout) {
   for (const name of Object.keys(themed).filter((name) => /^[xy]axis/.test(name))) {
     themed[name] = { gridcolor: grid, zeroline: false, showgrid: name[0] === "y", spikethickness: 1, ...themed[name] };
   }
+  if (holder.drawn === (holder.drawn = JSON.stringify([traces, themed]))) return;
   const drawing = Plotly.react(holder, traces, themed, { displayModeBar: false });
   const at = holder.pointer;
   if (at) Plotly.Fx.hover(holder, { clientX: at.x, clientY: at.y, target: at.target }, at.target.dataset.subplot);

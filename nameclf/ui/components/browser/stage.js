@@ -2,6 +2,7 @@
 // pace that people can keep up with, so a live run and a replay are the same thing.
 const FRAME = { live: 160, replay: 260, slow: 800 }; // milliseconds
 const LONGEST_REPLAY = 40; // frames' worth of time
+const QUICK_RUN = 3000; // milliseconds
 const POLL = { first: 40, quick: 100, own: 250, follower: 600 };
 const played = (window.playedRuns ??= new Set());
 
@@ -43,6 +44,8 @@ function draw(root, view) {
   $(".stop").hidden = !steers;
   Object.assign($("progress"), { hidden: !isAlive(view), value: news.fraction });
   Object.assign($("[type=range]"), { max: Math.max(0, last(view)), value: view.cursor });
+  // Sliding bars would slow a quick run on the same machine, and its frames are too close for them.
+  root.classList.toggle("hurried", isAlive(view) && performance.now() - view.since < QUICK_RUN);
   say($(".status"), status(view));
   say($(".moment"), ($("[type=range]").ariaValueText = moment(view)));
   drawCurves($(".curves"), view);
@@ -93,7 +96,7 @@ async function poll(root, view) {
   view.isPolling = true;
   while (root.view === view && root.isConnected && view.given.alive.length) {
     const age = performance.now() - view.since, isWaiting = view.news.names.some((name) => !name.answers.length);
-    const own = age > 3000 ? POLL.own : view.frames.length ? POLL.quick : POLL.first;
+    const own = age > QUICK_RUN ? POLL.own : view.frames.length ? POLL.quick : POLL.first;
     await new Promise((wake) => setTimeout(wake, view.given.maySteer || isWaiting ? own : POLL.follower));
     const start = view.header ? view.frames.length + 1 : 0;
     const news = await fetch(`${view.given.url}&start=${start}`, { signal: AbortSignal.timeout(10000) })

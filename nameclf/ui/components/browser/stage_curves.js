@@ -39,7 +39,7 @@ function drawCurves(holder, { header, frames, cursor, news }) {
   const highest = Math.max(0.1, ...all.flatMap((frame) => [frame.train_loss, frame.val_loss ?? 0]));
   const kept = isLatest && news.kept !== null && { type: "line", x0: news.kept, x1: news.kept, y0: 0, y1: 1, yref: "paper" };
   const label = { text: "kept ", textangle: 0, textposition: "middle", xanchor: "right" };
-  const axis = (text) => ({ title: { text, standoff: 6 }, fixedrange: true, automargin: true });
+  const axis = (text) => ({ title: { text, standoff: 6 }, fixedrange: true });
   plot(holder, traces, {
     xaxis: { ...axis("Epoch"), range: [first - 0.01 * end, 1.02 * end], anchor: "y2", hoverformat: ".1f" },
     yaxis: { ...axis("Accuracy"), domain: [0.47, 1], range: [0, 1.03], tickformat: ".0%", dtick: 0.25 },

@@ -27,6 +27,8 @@ function drawMatrix(panel, view) {
   const { header, frames, cursor } = view, frame = frames[cursor];
   const svg = panel.querySelector("svg"), about = panel.querySelector(".about");
   if (svg.laidOutFor !== header || !svg.cells) layOutMatrix(svg, header);
+  else if (svg.frame === frame) return;
+  svg.frame = frame;
   const size = header?.shown.length ?? 0, label = (place) => header.labels[header.shown[place]];
   svg.cells.forEach((cell, place) => {
     const row = Math.floor(place / size), column = place % size, count = frame?.matrix?.[place] ?? 0;

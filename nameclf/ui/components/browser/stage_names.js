@@ -20,7 +20,7 @@ function nameRow() {
   return row;
 }
 
-function drawRanking(row, answer, header) {
+function drawRanking(row, answer, header, letters) {
   const bar = row.querySelector(".ranking"), guesses = Array.isArray(answer) && header ? answer : [];
   say(bar.firstChild, typeof answer === "string" ? answer.replace(/^./, (first) => first.toUpperCase()) : "");
   let left = 0;
@@ -29,7 +29,7 @@ function drawRanking(row, answer, header) {
   }
   const title = ([number, share]) => `${header.labels[number]} ${percent(share)}`;
   // The leader is named even when its piece is too narrow for that. The others then duck under its name.
-  const isCrowded = guesses.length && title(guesses[0]).length > guesses[0][1] * bar.clientWidth / (0.5 * parseFloat(getComputedStyle(bar).fontSize));
+  const isCrowded = guesses.length && title(guesses[0]).length > guesses[0][1] * letters;
   guesses.forEach(([number, share], place) => {
     if (!row.pieces.has(number)) row.pieces.set(number, bar.appendChild(document.createElement("span")));
     const piece = row.pieces.get(number), told = title([number, share]);
@@ -43,6 +43,11 @@ function drawRanking(row, answer, header) {
 
 function drawNames(list, view, forget) {
   const before = list.rows ?? new Map();
+  if (!list.rows) {
+    const measure = () => (list.letters = list.clientWidth / (0.5 * parseFloat(getComputedStyle(list).fontSize)));
+    measure();
+    new ResizeObserver(measure).observe(list);
+  }
   list.rows = new Map();
   namesAt(view).forEach((name, place) => {
     const key = `${name.isOwn} ${name.label} ${name.text}`;
@@ -56,7 +61,7 @@ function drawNames(list, view, forget) {
     say(note, name.label ? `is ${name.label}${verdict}` : name.asked === name.text ? "" : `as ${name.asked}`);
     note.className = verdict ? (best === name.label ? "right" : "wrong") : "";
     Object.assign(remove, { hidden: !name.isOwn, ariaLabel: `Stop watching ${name.text}`, onclick: () => forget(name.text) });
-    drawRanking(row, name.answer, view.header);
+    drawRanking(row, name.answer, view.header, list.letters);
   });
   for (const [key, row] of before) if (!list.rows.has(key)) row.remove();
 }
