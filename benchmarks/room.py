@@ -100,7 +100,7 @@ def _following(browser: Any) -> float:
             tab.open("train")
         owner.recipe("Textbook RNN").fill("Epochs", 1000).button("Train").click()
         for tab in tabs:
-            tab.page.locator(".stage .main-svg").first.wait_for()
+            tab.page.locator(".stage .leader").first.wait_for()
         start = time.time() + 4
         for number, tab in enumerate(tabs):
             names = [name + chr(ord("a") + number) for name in NAMES[:6]]

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -14,8 +15,8 @@ from nameclf.workspace.store import Workspace
 
 SLOW_SECONDS = 30  # that a run takes at least, at the slow pace
 _EPOCHS_FILMED, _EVEN_FRAMES = 50, 12
-_MOST_ANSWERS = 2 * film.MOST_FRAMES
-_LISTEN_EVERY, _NAP = 0.2, 0.02  # seconds
+_MOST_ANSWERS = 2 * film.MOST_FRAMES  # to one person
+_LISTEN_EVERY, _NAP = 0.1, 0.02  # seconds
 _LONGEST_GAP, _COST_SHARE = 1.0, 15  # a frame is due after so many seconds, and times its own cost
 
 
@@ -33,7 +34,7 @@ class Filming:
         self._glimpse: Glimpse | None = None
         self._due: set[int] = set()
         self._filmed: list[int] = []  # the frames' steps
-        self._answered = 0
+        self._answered: Counter[Workspace] = Counter()
         self._asked: dict[Workspace, list[str]] = {}
         self._next_listen = self._next_frame = self._last_step = 0.0
 
@@ -115,10 +116,10 @@ class Filming:
         self._next_listen = time.monotonic() + (_NAP * 3 if self._is_held else _LISTEN_EVERY)
 
     def _answer(self, glimpse: Glimpse, asked: dict[Workspace, list[str]]) -> None:
-        texts = list({text for some in asked.values() for text in some})
-        if not texts or self._answered >= _MOST_ANSWERS:
+        asked = {w: some for w, some in asked.items() if self._answered[w] < _MOST_ANSWERS}
+        if not (texts := list({text for some in asked.values() for text in some})):
             return
-        self._answered += 1
+        self._answered.update(asked.keys())
         chances, refusals = glimpse.answers(texts)
         found = film.best_three(chances.nan_to_num().numpy())
         answers = {text: refusals.get(row) or found[row] for row, text in enumerate(texts)}

@@ -97,7 +97,8 @@ async function poll(root, view) {
   while (root.view === view && root.isConnected && view.given.alive.length) {
     const age = performance.now() - view.since, isWaiting = view.news.names.some((name) => !name.answers.length);
     const own = age > QUICK_RUN ? POLL.own : view.frames.length ? POLL.quick : POLL.first;
-    await new Promise((wake) => setTimeout(wake, view.given.maySteer || isWaiting ? own : POLL.follower));
+    const usual = view.given.maySteer ? own : POLL.follower, isPrompt = isWaiting && performance.now() - view.asked < QUICK_RUN;
+    await new Promise((wake) => setTimeout((view.wake = wake), isPrompt ? POLL.quick : usual));
     const start = view.header ? view.frames.length + 1 : 0;
     const news = await fetch(`${view.given.url}&start=${start}`, { signal: AbortSignal.timeout(10000) })
       .then((response) => response.json())
@@ -126,5 +127,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   wire(root, view);
   draw(root, view);
   if (isNew) setTimeout(() => play(root, view), 2 * FRAME.replay); // step 0 is worth a look
-  if (!view.isPolling) poll(root, view);
+  view.asked = performance.now();
+  if (view.isPolling) view.wake();
+  else poll(root, view);
 }
