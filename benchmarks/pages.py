@@ -134,7 +134,7 @@ def _seconds_in_python(model: str) -> float:
 _WATCHING = """(name) => {
     window.watching = new Promise(done => addEventListener('click', () => {
         const start = performance.now(), text = selector => document.querySelector(selector)?.textContent ?? '';
-        const painted = () => new Promise(then => requestAnimationFrame(() => then((performance.now() - start) / 1000)));
+        const painted = () => new Promise(requestAnimationFrame).then(() => (performance.now() - start) / 1000);
         let first;
         const watcher = new MutationObserver(() => {  // looking on every frame would slow the run
             if (text('.stage .status').includes(name) && text('.stage .moment')) first ??= painted();

@@ -89,13 +89,16 @@ _WATCHER = """([names, start, pause]) => {
 
 
 def _following(browser: Any) -> float:
-    """The 95th percentile answer."""
+    """The 95th percentile answer. Phones would animate on their own processors, so these don't."""
     with Server(home(), (*APP, *SHARE)) as server, ExitStack() as stack:
         owner = stack.enter_context(person(browser, server, height=800))
         owner.open("data", owner=True).upload(BOOK).sees("10,980").go("Train").click("Present")
         owner.page.get_by_text("Let the room take part").click()
         owner.settle().page.keyboard.press("Escape")
-        tabs = [stack.enter_context(person(browser, server, 390, 800)) for _ in range(VISITORS)]
+        tabs = [
+            stack.enter_context(person(browser, server, 390, 800, reduced_motion="reduce"))
+            for _ in range(VISITORS)
+        ]
         for tab in tabs:
             tab.open("train")
         owner.recipe("Textbook RNN").fill("Epochs", 1000).button("Train").click()

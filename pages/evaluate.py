@@ -43,7 +43,9 @@ if run.data:
             download_report(session, run)
     with st.container(), problems(), st.spinner("Scoring…"):
         if p := filtered_rows(run, split):
-            scores.headline(p, f"{results.SPLIT_WORDS[split]} rows", "own", results.method(split))
+            scores.headline(
+                run, p, f"{results.SPLIT_WORDS[split]} rows", "own", results.method(split)
+            )
         for remark in results.remarks(run, split):
             st.warning(remark, icon=":material/warning:")
         if not run.has_model and run.result.notes:

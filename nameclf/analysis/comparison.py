@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr, ndtr
 
 from nameclf.analysis.predictions import Predictions
 from nameclf.data.dataset import Dataset
@@ -155,14 +156,9 @@ def _occurrences(p: Predictions) -> pd.Index:
 
 def chance_of(gains: np.ndarray) -> float:
     """McNemar's exact test; or, where names repeat, its normal form with a name as the unit."""
-    from scipy.stats import (  # slow to import, and stored results are read without it
-        binomtest,
-        norm,
-    )
-
     gains = gains[gains != 0]
     if not len(gains):
         return 1.0
     if np.abs(gains).max() == 1:
-        return float(binomtest(int((gains > 0).sum()), len(gains)).pvalue)
-    return float(2 * norm.sf(max(0, abs(gains.sum()) - 1) / np.linalg.norm(gains)))
+        return min(1.0, 2 * float(bdtr(min((gains > 0).sum(), (gains < 0).sum()), len(gains), 0.5)))
+    return float(2 * ndtr(-max(0, abs(gains.sum()) - 1) / np.linalg.norm(gains)))

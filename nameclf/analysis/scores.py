@@ -1,6 +1,7 @@
 """How good a model is, and how sure we can be of that."""
 
 from dataclasses import astuple, dataclass
+from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
@@ -122,8 +123,6 @@ def shown(name: str, value: float) -> str:
 
 def score(p: Predictions) -> Scores:
     """The intervals come from resampling whole names, since repeats of a name are not new evidence."""
-    from scipy.stats import binomtest  # slow to import, and stored scores are read without it
-
     names = p.data.key_codes
     block = names % _MOST_BLOCKS
     blocks, classes = int(block.max()) + 1, len(p.classes)
@@ -137,8 +136,8 @@ def score(p: Predictions) -> Scores:
     def no_narrower(resampled: Floats, rows: int) -> Estimate:
         """Resampling finds no doubt in ten right out of ten, so an interval is at least Wilson's."""
         found = _estimate(resampled)
-        low, high = binomtest(round(found.value * rows), rows).proportion_ci(method="wilson")
-        return Estimate(found.value, min(found.low, float(low)), max(found.high, float(high)))
+        low, high = wilson(round(found.value * rows), rows)
+        return Estimate(found.value, min(found.low, low), max(found.high, high))
 
     def share(hits: NDArray[np.bool_], among: NDArray[np.bool_]) -> Estimate:
         return no_narrower(
@@ -168,6 +167,14 @@ def score(p: Predictions) -> Scores:
         met_rows=None if p.met is None else int((p.met & unseen).sum()),
         new_accuracy=share(p.correct, new) if new.any() else None,
     )
+
+
+def wilson(hits: int, rows: int) -> tuple[float, float]:
+    """The 95% interval of a share. SciPy has it too, but takes longer to import than most runs."""
+    square = NormalDist().inv_cdf(0.975) ** 2
+    reach = (square * (hits * (rows - hits) / rows + square / 4)) ** 0.5
+    low, high = ((hits + square / 2 + each) / (rows + square) for each in (-reach, reach))
+    return (low if hits else 0.0), (high if hits < rows else 1.0)
 
 
 def _estimate(values: Floats) -> Estimate:

@@ -56,9 +56,7 @@ def read_answers(table: Table, columns: AnswerColumns) -> Answers:
     rest = replace(table, cells=table.cells.drop(columns=own))
     split = propose_columns(rest, text=columns.text, label=columns.label).split
     data = build_dataset(table, Roles(columns.text, columns.label, split, None), None, None)
-    return answers_in(
-        replace(data, extras=data.extras.drop(columns=own)), data.extras[own], columns
-    )
+    return answers_in(data.without_extras(own), data.extras[own], columns)
 
 
 def _answer_headers(columns: AnswerColumns, headers: list[str]) -> list[str]:

@@ -1,8 +1,9 @@
 """Labelled rows, ready to train on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -156,7 +157,20 @@ class Dataset:
         return twins.map(twins.value_counts())[~twins.duplicated()]
 
     def where(self, keep: pd.Series) -> Self:
-        return replace(self, rows=self.rows[keep], extras=self.extras[keep])
+        return self._same_texts(rows=self.rows[keep], extras=self.extras[keep])
+
+    def _same_texts(self, **changes: Any) -> Self:
+        """Some or all of the rows, with no text changed, so they need not be normalised again."""
+        other = replace(self, **changes)
+        if "forms" in vars(self):
+            vars(other)["forms"] = self.forms.loc[other.rows.index]
+        return other
+
+    def noted(self, notes: Iterable[str]) -> Self:
+        return self._same_texts(notes=tuple(notes))
+
+    def without_extras(self, headers: list[str]) -> Self:
+        return self._same_texts(extras=self.extras.drop(columns=headers))
 
     def split(self, name: str) -> Self:
         """The rows of "train", "val" or "test"."""
@@ -165,7 +179,7 @@ class Dataset:
     def split_afresh(self, seed: int = 0) -> Self:
         """Deal all rows out to train, validation and test."""
         splits = assign_splits(self.keys.tolist(), self.rows["label"], THREE_WAY, seed)
-        return replace(self, rows=self.rows.assign(split=splits), split_source="made")
+        return self._same_texts(rows=self.rows.assign(split=splits), split_source="made")
 
     def with_validation(self) -> Self:
         """Where there are no validation rows, take some from the training rows."""
@@ -176,7 +190,7 @@ class Dataset:
         split[split == "train"] = assign_splits(
             train.keys.tolist(), train.rows["label"], VALIDATION_ONLY
         )
-        return replace(self, rows=self.rows.assign(split=split))
+        return self._same_texts(rows=self.rows.assign(split=split))
 
     def pooled(self) -> Self:
         """As runs take it: small data holds out only test rows that its file marks, and any
@@ -200,4 +214,4 @@ class Dataset:
         return afresh._noting(SPLIT_BY_CLASS if len(afresh.split("test")) else NONE_HELD_OUT)
 
     def _noting(self, on_splits: str) -> Self:
-        return replace(self, notes=(*(n for n in self.notes if n not in ON_SPLITS), on_splits))
+        return self.noted([*(n for n in self.notes if n not in ON_SPLITS), on_splits])

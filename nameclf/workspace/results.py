@@ -103,6 +103,12 @@ def scores_of(run: Run) -> Scores | None:
     return stored
 
 
+def scores_on(run: Run, p: Predictions) -> Scores:
+    """Those on record, if they are for these rows."""
+    stored = scores_of(run) if p is predictions(run, splits(run)[0]) else None
+    return stored or of(score, p)
+
+
 def of[Result](analysis: Callable[[Predictions], Result], p: Predictions) -> Result:
     """`analysis(p)`, remembered for as long as `p` is."""
     remembered: dict[Any, Any] = vars(p).setdefault("analyses", {})

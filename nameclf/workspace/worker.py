@@ -30,7 +30,7 @@ def main(server: int, niceness: int) -> None:
 
     # Torch sets much up on first use. An idle worker should hold no memory on a GPU.
     fit(Card(settings={"epochs": 1, "device": "cpu"}), ["warm", "up"], ["a", "b"])
-    import_module("scipy.stats")  # for the scores
+    import_module("scipy.optimize")  # for the start
     for line in sys.stdin:
         with suppress(Exception):  # the run has recorded it
             execute(Run(Path(json.loads(line))))

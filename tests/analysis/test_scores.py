@@ -1,13 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from sklearn import metrics
 
 from nameclf import NameclfError, load_dataset
+from nameclf.analysis.comparison import chance_of
 from nameclf.analysis.confusion import Confusion, confusion
-from nameclf.analysis.scores import Scores, coverage, per_class, reliability, score
+from nameclf.analysis.scores import Scores, coverage, per_class, reliability, score, wilson
 from tests.helpers import predictions
 
 CLASSES = list("abcde")
@@ -138,3 +140,11 @@ def test_four_right_out_of_four_leaves_every_score_in_doubt():
     scores = score(predictions(list("wxyz"), list("abab"), [[1, 0], [0, 1]] * 2, ["a", "b"]))
     lows = [each.low for each in (scores.accuracy, scores.macro_f1, scores.balanced_accuracy)]
     assert lows == pytest.approx([0.51] * 3, abs=0.01)
+
+
+@given(st.integers(0, 300), st.integers(0, 300))
+def test_wilsons_interval_and_the_sign_test_equal_scipys(hits, misses):
+    assume(hits + misses)
+    theirs = binomtest(hits, hits + misses)
+    assert wilson(hits, hits + misses) == pytest.approx(theirs.proportion_ci(method="wilson"))
+    assert chance_of(np.repeat([1, -1], [hits, misses])) == pytest.approx(theirs.pvalue)

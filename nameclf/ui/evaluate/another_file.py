@@ -62,7 +62,7 @@ def another_file(session: Session, run: Run) -> None:
     session.subjects |= kept.subjects()
     p = results.predictions(kept, "given")
     st.subheader(md(t"On {data.name:60}"), anchor=False)
-    scores.headline(p, "rows of that file", "other")
+    scores.headline(kept, p, "rows of that file", "other")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(md(t"It is kept as {kept.name}."), width="content")
         for page in ("errors", "compare"):

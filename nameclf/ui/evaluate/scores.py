@@ -3,9 +3,10 @@
 import streamlit as st
 
 from nameclf.analysis.predictions import Predictions
-from nameclf.analysis.scores import TITLES, per_class, score, shown
+from nameclf.analysis.scores import TITLES, per_class, shown
 from nameclf.ui.components.widgets import download_table, table
 from nameclf.workspace import results
+from nameclf.workspace.runs import Run
 
 _HELP = {
     "accuracy": "The share of rows whose best guess is right.",
@@ -23,8 +24,8 @@ _LACKING = {
 }
 
 
-def headline(p: Predictions, rows: str, key: str, method: str = "") -> None:
-    scores = results.of(score, p)
+def headline(run: Run, p: Predictions, rows: str, key: str, method: str = "") -> None:
+    scores = results.scores_on(run, p)
     possible = {"unseen_accuracy": p.seen is not None, "top3": p.has_top3, "ece": p.has_confidence}
     with st.grid(6, min_column_width=145, gap="xsmall"):
         for name in filter(lambda name: possible.get(name, True), _HELP):

@@ -119,4 +119,4 @@ def _parse(line: int, block: str, separator: str, width: int, widest: int) -> pd
     if len(grid) < block.count("\n"):
         heights += sum(column.str.count("\n").to_numpy() for _, column in grid.items())
     grid.index = line + heights.cumsum() - heights
-    return grid.apply(unguard)
+    return grid.apply(unguard) if "'" in block else grid

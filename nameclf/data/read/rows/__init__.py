@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -130,4 +129,4 @@ def _with_splits(dataset: Dataset, notes: list[str]) -> Dataset:
         notes.append("The file's split has no training rows. To train on it, split it afresh.")
     else:
         notes.append(KEPT_SPLIT if made == given else TOOK_VALIDATION)
-    return replace(dataset, notes=tuple(notes))
+    return dataset.noted(notes)

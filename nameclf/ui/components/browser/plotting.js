@@ -10,8 +10,8 @@ function loadPlotly() {
 
 // Plotly takes tens of milliseconds a drawing, which a phone or a run on this machine would miss.
 // So only the latest figure is drawn, once it is in view, and after a rest that grows with its cost.
-const REST = 4; // times the last drawing's cost
-const LONGEST_REST = 400; // milliseconds
+const REST = 4; // times a drawing's cost: the lesser of the last two, since the first is dear
+const LONGEST_REST = 5000; // milliseconds
 
 function plot(holder, traces, layout) {
   holder.wanted = { traces, layout };
@@ -28,17 +28,20 @@ async function drawLatest(holder) {
   const Plotly = await loadPlotly();
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   const figure = holder.wanted, began = performance.now();
+  let hasDrawn = false;
   try {
-    if (Plotly && holder.isConnected) await drawFigure(Plotly, holder, figure);
+    hasDrawn = Plotly && holder.isConnected && await drawFigure(Plotly, holder, figure);
   } finally {
+    const cost = performance.now() - began, usual = Math.min(cost, holder.cost ?? 0);
+    if (hasDrawn) holder.cost = cost;
     setTimeout(() => {
       holder.isBusy = false;
       if (holder.wanted !== figure) drawLatest(holder);
-    }, Math.min(LONGEST_REST, REST * (performance.now() - began)));
+    }, Math.min(LONGEST_REST, REST * usual));
   }
 }
 
-// In the page's own colours and type size. The hover stays.
+// In the page's own colours and type size. The hover stays. Returns whether anything changed.
 async function drawFigure(Plotly, holder, { traces, layout }) {
   const style = getComputedStyle(holder), grid = "rgba(128,138,146,.18)", clear = "rgba(0,0,0,0)";
   const size = 0.75 * parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -53,7 +56,7 @@ async function drawFigure(Plotly, holder, { traces, layout }) {
   for (const name of Object.keys(themed).filter((name) => /^[xy]axis/.test(name))) {
     themed[name] = { gridcolor: grid, zeroline: false, showgrid: name[0] === "y", spikethickness: 1, ...themed[name] };
   }
-  if (holder.drawn === (holder.drawn = JSON.stringify([traces, themed]))) return;
+  if (holder.drawn === (holder.drawn = JSON.stringify([traces, themed]))) return false;
   const drawing = Plotly.react(holder, traces, themed, { displayModeBar: false });
   const at = holder.pointer;
   if (at) Plotly.Fx.hover(holder, { clientX: at.x, clientY: at.y, target: at.target }, at.target.dataset.subplot);
@@ -64,5 +67,6 @@ async function drawFigure(Plotly, holder, { traces, layout }) {
     holder.watcher.observe(holder);
   }
   await drawing;
+  return true;
 }
 
