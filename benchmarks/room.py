@@ -89,14 +89,18 @@ _WATCHER = """([names, start, pause]) => {
 
 
 def _following(browser: Any) -> float:
-    """The 95th percentile answer. Phones would animate on their own processors, so these don't."""
+    """The 95th percentile answer.
+
+    Phones have processors of their own, and twenty that animate and plot would swamp these cores.
+    So they have reduced motion, and the height that a keyboard leaves, which hides the curves.
+    """
     with Server(home(), (*APP, *SHARE)) as server, ExitStack() as stack:
         owner = stack.enter_context(person(browser, server, height=800))
         owner.open("data", owner=True).upload(BOOK).sees("10,980").go("Train").click("Present")
         owner.page.get_by_text("Let the room take part").click()
         owner.settle().page.keyboard.press("Escape")
         tabs = [
-            stack.enter_context(person(browser, server, 390, 800, reduced_motion="reduce"))
+            stack.enter_context(person(browser, server, 390, 480, reduced_motion="reduce"))
             for _ in range(VISITORS)
         ]
         for tab in tabs:
