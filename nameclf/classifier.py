@@ -82,7 +82,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     ) -> Self:
         """Train on names and labels, or on a Dataset's own train and validation rows.
 
-        Without `validation`, a tenth of the names is held out for stopping and calibration.
+        Without `validation`, a tenth of the names guides stopping and calibration.
         Small data is cross-validated instead, and the model trains on all of it.
         """
         card = Card(self.model, self.seed, self.chosen_settings())

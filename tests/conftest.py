@@ -18,6 +18,7 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 # As in this process, so in the servers and commands that the tests start.
 os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning,error::FutureWarning"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them compiles the package anew
 
 
 def require(present, reason):

@@ -71,30 +71,32 @@ class Predictions:
         return cls(data, model.labels, probabilities, seen, met=model.met(data.texts), folds=FOLDS)
 
     @classmethod
-    def of(cls, model: Model, data: Dataset) -> Self:
+    def of(cls, model: Model, data: Dataset, leaders_only: bool = False) -> Self:
+        """`leaders_only` keeps three classes a row. That serves the scores, in far less memory."""
         if not len(data):
             raise NothingToScore("There are no rows to score.")
-        probabilities, refusals = model.answers(data.texts)
+        probabilities = ranked = chances = None
+        if leaders_only:
+            top = model.top(data.texts, 3)
+            chances, refusals = top.probabilities, top.refusals
+            ranked = np.where(chances > 0, top.classes, -1).astype(np.int16)
+        else:
+            probabilities, refusals = model.answers(data.texts)
         if len(refusals) == len(data):
             raise NothingToScore(f"The model has no answer for any of these rows: {refusals[0]}.")
         refused = sorted(refusals)
         unanswered = data.rows.iloc[refused][["text", "label"]].assign(
             reason=[refusals[n] for n in refused]
         )
-        if refused:
-            answered = ~data.rows.index.to_series().isin(unanswered.index)
-            data, probabilities = data.where(answered), probabilities[answered.to_numpy()]
-        lacking = sorted(data.class_counts.keys() - set(model.labels))
-        if lacking:
-            probabilities = np.pad(probabilities, ((0, 0), (0, len(lacking))))
-        return cls(
-            data,
-            model.labels + lacking,
-            probabilities,
-            model.seen(data.texts),
-            unanswered,
-            model.met(data.texts),
+        seen, met = model.seen(data.texts), model.met(data.texts)
+        whole = cls(
+            data, model.labels, probabilities, seen, met=met, ranked=ranked, chances=chances
         )
+        p = replace(whole.where(~data.rows.index.isin(unanswered.index)), unanswered=unanswered)
+        if lacking := sorted(p.data.class_counts.keys() - set(model.labels)):
+            wider = None if leaders_only else np.pad(p._all, ((0, 0), (0, len(lacking))))
+            p = replace(p, classes=model.labels + lacking, probabilities=wider)
+        return p
 
     def __len__(self) -> int:
         return len(self.data)

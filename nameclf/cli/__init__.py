@@ -7,6 +7,7 @@ import typer
 from nameclf.cli import app, evaluate, inspect, predict, terminal, train
 from nameclf.cli.output import checked_output
 from nameclf.cli.reading import OPTION_FOR
+from nameclf.collecting import collect_seldom
 from nameclf.errors import NameclfError
 
 commands = typer.Typer(
@@ -19,6 +20,7 @@ for command in (app.app, inspect.inspect, train.train, evaluate.evaluate, predic
 
 
 def main() -> None:
+    collect_seldom()
     arguments = sys.argv[1:] or ["--help"]
     try:
         with checked_output():

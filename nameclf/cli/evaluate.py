@@ -93,7 +93,7 @@ def evaluate(
     scored = dataset if all_rows else rows_to_score(dataset)
     classes = model.labels
     label_map = propose_label_map(scored.class_counts, classes, pairs(matches, "--map"), codes)
-    predictions = Predictions.of(model, apply_label_map(scored, label_map))
+    predictions = Predictions.of(model, apply_label_map(scored, label_map), leaders_only=True)
     scores = score(predictions)
     unknown = {label: rows for label, rows in scored.class_counts.items() if not label_map[label]}
     matched = {label: match for label, match in label_map.items() if match and match != label}

@@ -63,7 +63,7 @@ class Blend:
         self, by_fold: Sequence[Mapping[int, Tensor]], shift: NDArray[np.float32]
     ) -> OutOfFold | None:
         """Even the epochs and the weights for a fold are found without it."""
-        if self.val.folds is None:
+        if self.val.folds is None or len(np.unique(self.val.folds)) < 2:
             return None
         found = np.empty((2, *self.members[0].shape), np.float32)
         for fold in np.unique(self.val.folds).tolist():

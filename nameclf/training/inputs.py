@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nameclf.data import limits
 from nameclf.data.dataset import Dataset
-from nameclf.data.split import VALIDATION_ONLY, assign_folds, assign_splits
+from nameclf.data.split import SMALL_ROWS, VALIDATION_ONLY, assign_folds, assign_splits
 from nameclf.errors import DataError
 from nameclf.text.spelling import normalize
 from nameclf.training.examples import Examples
@@ -76,10 +76,18 @@ def prepare(
         keys = normalize(examples.texts)
         if (folds := assign_folds(keys, examples.labels)) is None:
             splits = assign_splits(keys, examples.labels, VALIDATION_ONLY, seed)
-            examples, held_out = examples.where(splits == "train"), examples.where(splits == "val")
+            examples, held_out = _holding_out(examples, splits == "val")
     if folds is not None and len(folds) == len(examples):
         examples = held_out = replace(examples, folds=folds)
     return Prepared(classes, examples, held_out, notes if weightless else [])
+
+
+def _holding_out(rows: Examples, held: NDArray[np.bool_]) -> tuple[Examples, Examples]:
+    """Few rows can't be spared. They are held out only from a sibling, as a single fold."""
+    if len(rows) >= SMALL_ROWS or not held.any():
+        return rows.where(~held), rows.where(held)
+    rows = replace(rows, folds=held.astype(np.int64))
+    return rows, rows.where(held)
 
 
 def _of_dataset(data: Dataset) -> Labelled:

@@ -101,7 +101,7 @@ def fit_member(
             if earlier:
                 sibling = _caught_up(sibling, history.earlier_epochs)
             judges.append(Judge(sibling, inside, own.encode(val.take(inside).texts)))
-        history.folds, validation = len(judges) or None, None
+        history.folds, validation = len(judges) if judges[1:] else None, None
         if len(val):
             validation = Validation(
                 judges or [Judge(kept, np.arange(len(val)), featurizer.encode(val.texts))],

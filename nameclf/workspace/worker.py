@@ -15,12 +15,15 @@ from pathlib import Path
 
 import psutil
 
+from nameclf.collecting import collect_seldom
+
 
 def main(server: int, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when its workers end
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(niceness)
+    collect_seldom()
     answers, sys.stdout = sys.stdout, sys.stderr
 
     from nameclf.model.blend import Card

@@ -29,8 +29,9 @@ def is_blank(cells: pd.DataFrame) -> np.ndarray:
     """Per row, whether it holds nothing but spaces."""
     blank = np.ones(len(cells), bool)
     for _, column in cells.items():
-        if blank.any():
-            blank &= ((column == "") | column.str.isspace()).to_numpy(bool)
+        blank &= ((column == "") | column.str.isspace()).to_numpy(bool)
+        if not blank.any():
+            break
     return blank
 
 
@@ -41,7 +42,7 @@ def without_trailing_blanks(blocks: Iterable[pd.DataFrame]) -> Iterator[pd.DataF
         if end:
             yield from waiting
             waiting = []
-        yield block.iloc[:end]
+        yield block if end == len(block) else block.iloc[:end]
         if end < len(block):
             waiting.append(block.iloc[end:])
             limits.ROWS.check(sum(map(len, waiting)), "A run of empty rows")

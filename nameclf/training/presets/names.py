@@ -45,7 +45,8 @@ _MLP: Lines = _BAG | {
     "table_boost":      (350,    350,    350,    350,    350,      40),
     "batch_size":       (384,    384,    384,    384,    384,      2048),
     "epochs":           (12,     12,     12,     12,     12,       2),
-    "patience":         (5,      5,      5,      5,      5,        0),
+    # With a few thousand rows, the last epoch does better than the one that they happen to favour.
+    "patience":         (5,      5,      0,      5,      5,        0),
     "evenness":         (0.1,    0.1,    0.1,    0.06,   0.04,     0),
     "mixed_precision":  (False,  False,  False,  False,  False,    True),
 }

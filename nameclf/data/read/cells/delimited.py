@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from itertools import chain, islice
 
-import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -67,6 +66,8 @@ def _outline(block: str) -> str:
 
 
 def _separator(start: str, name: str) -> str:
+    import clevercsv  # slow to import, and names on the command line need no file read
+
     # In "García, María;Spanish" the comma is as regular as the separator.
     lines = start.strip("\n").split("\n")[:20]
     constant = [mark for mark in "\t;|" if all(mark in line for line in lines)]
@@ -119,4 +120,5 @@ def _parse(line: int, block: str, separator: str, width: int, widest: int) -> pd
     if len(grid) < block.count("\n"):
         heights += sum(column.str.count("\n").to_numpy() for _, column in grid.items())
     grid.index = line + heights.cumsum() - heights
-    return grid.apply(unguard) if "'" in block else grid
+    is_guarded = block[0] == "'" or any(f"{before}'" in block for before in (separator, "\n", '"'))
+    return grid.apply(unguard) if is_guarded else grid

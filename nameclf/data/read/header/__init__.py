@@ -65,9 +65,7 @@ def _laid_out(grid: Grid, header: Header) -> Iterator[Table]:
     names = unique_headers(headers[kept])
 
     for block in without_trailing_blanks(chain([first], grid.blocks)):
-        ragged = ~is_blank(block.drop(columns=kept, errors="ignore"))
-        too_long = skipped_rows(block[ragged], block.index[ragged], TOO_MANY_CELLS)
-        cells = block[~ragged].reindex(columns=kept, fill_value="").astype("str")
+        cells, too_long = _fitted(block, kept)
         yield Table(
             grid.name,
             cells.set_axis(names, axis=1).reset_index(drop=True),
@@ -79,6 +77,15 @@ def _laid_out(grid: Grid, header: Header) -> Iterator[Table]:
             notes=notes,
         )
         skipped = skipped_rows()
+
+
+def _fitted(block: pd.DataFrame, kept: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Its cells in those columns, and the rows that are skipped for having others."""
+    if block.columns.equals(kept) and all(isinstance(t, pd.StringDtype) for t in block.dtypes):
+        return block, skipped_rows()  # each step below would cost by the column
+    ragged = ~is_blank(block.drop(columns=kept, errors="ignore"))
+    too_long = skipped_rows(block[ragged], block.index[ragged], TOO_MANY_CELLS)
+    return block[~ragged].reindex(columns=kept, fill_value="").astype("str"), too_long
 
 
 def _first_block(grid: Grid, header_line: int) -> pd.DataFrame:

@@ -15,7 +15,9 @@ from nameclf.errors import DataError
 from nameclf.text.titles import Column
 from nameclf.wording import listed
 
-_SAMPLE = 5_000  # rows
+_SAMPLE, _LEAST_SAMPLE = 5_000, 200  # rows
+_SAMPLED_CELLS = 250_000
+_SPELLINGS = 20  # of the splits' names, in one column
 _MANY_SURNAMES = 0.3  # as a share of a column; no list knows them all
 
 
@@ -45,7 +47,8 @@ def propose_columns(
 ) -> Proposal:
     """Go by the headers and by the cells. The arguments are columns already chosen."""
     cells = table.cells[~is_blank(table.cells)]
-    sample = cells.sample(_SAMPLE, random_state=0) if len(cells) > _SAMPLE else cells
+    most = min(_SAMPLE, max(_LEAST_SAMPLE, _SAMPLED_CELLS // max(1, cells.shape[1])))
+    sample = cells.sample(most, random_state=0) if len(cells) > most else cells
     stripped = {
         name: sample[name].str.strip() for name in cells if name not in (text, label, *taken)
     }
@@ -181,6 +184,8 @@ def _named(names: list[str], wanted: str) -> list[str]:
 
 
 def _holds_splits(name: str, values: pd.Series) -> bool:
+    if role(name)[0] != "split" and values.nunique() > _SPELLINGS + len(values) / 10:
+        return False
     known = as_splits(values.str[:20]).notna()
     if role(name)[0] == "split":
         return bool(known.any())
