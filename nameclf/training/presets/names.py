@@ -102,7 +102,8 @@ _WITH_MANY_CLASSES: dict[str, Lines] = {
 }
 
 # Only the ensemble has what follows. A blend gains most from members that differ.
-_LONGER_NGRAMS: Lines = {
+_STOPPING: Lines = {"patience": (5, 5, 5, 5, 5, 0)}
+_LONGER_NGRAMS: Lines = _STOPPING | {
     "ngram_min":        (1,      1,      1,      1,      2,        2),
     "ngram_max":        (5,      5,      5,      6,      6,        6),
     "min_count":        (1,      1,      2,      2,      3,        5),
@@ -121,7 +122,7 @@ _SINGLE_LETTERS: Lines = {
     "learning_rate": 0.02, "weight_decay": 0.1, "epochs": 26, "evenness": 0.2,
 }
 _LONGER_FILTERS: Lines = {"kernel": 5, "embedding_width": 32, "outline": False, "epochs": 20}
-_STRONGEST_TOKENS: Lines = {
+_STRONGEST_TOKENS: Lines = _STOPPING | {
     "network": "embedding", "ngram_max": 3, "max_length": 64, "embedding_width": 256, "width": 0,
     "dropout": 0.3, "token_dropout": 0.3, "table_boost": 100, "batch_size": 128, "epochs": 9,
 }
@@ -150,7 +151,7 @@ NAMES = Table(
         Part("cnn", {"epochs": 1}, only_in=("huge",)),
         Part("mlp", _STRONGEST_TOKENS, only_in=_FEW_ROWS),
         Part("mlp", _LONGER_NGRAMS),
-        Part("mlp"),
+        Part("mlp", _STOPPING),
         # It has the largest table and the least to featurise, so memory is lowest with it last.
         Part("bayes", only_full_names=True),
     ),
