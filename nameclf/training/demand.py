@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from nameclf.data.limits import MEGABYTE
-from nameclf.data.split import FOLDS
 from nameclf.features import outline
 from nameclf.features.encoded import UNKNOWN, Offsets
 from nameclf.features.featurizer import Featurizer, by_word
@@ -114,7 +113,7 @@ class Demand:
         # The best epoch's copy; and under a dense optimiser, gradients in two forms and two moments.
         dense = plan.table_learns and plan.optimizer != "sparse" and plan.network != "bayes"
         copies = table * (5 if dense else 1 + bool(plan.vectors)) + (weights - table) * 5
-        siblings = 0 if self.train.folds is None else FOLDS
+        siblings = 0 if self.val.folds is None else len(np.unique(self.val.folds))
         own = weights * _FLOAT + self._kept_ngrams(plan)
         tokens = self._tokens(plan) * _PER_TOKEN * (2 + plan.adds_words)
         return Need(

@@ -9,6 +9,7 @@ from sklearn import metrics
 from nameclf import NameclfError, load_dataset
 from nameclf.analysis.comparison import chance_of
 from nameclf.analysis.confusion import Confusion, confusion
+from nameclf.analysis.predictions import Predictions
 from nameclf.analysis.scores import Scores, coverage, per_class, reliability, score, wilson
 from tests.helpers import predictions
 
@@ -148,3 +149,12 @@ def test_wilsons_interval_and_the_sign_test_equal_scipys(hits, misses):
     theirs = binomtest(hits, hits + misses)
     assert wilson(hits, hits + misses) == pytest.approx(theirs.proportion_ci(method="wilson"))
     assert chance_of(np.repeat([1, -1], [hits, misses])) == pytest.approx(theirs.pvalue)
+
+
+def test_the_leaders_alone_give_the_same_scores(book_mlp, book):
+    whole, leaders = (
+        score(Predictions.of(book_mlp.model_, book.split("test"), leaders_only=only)).to_json()
+        for only in (False, True)
+    )
+    for name in ("rows", "accuracy", "top3", "macro_f1", "ece", "unseen_accuracy"):
+        assert leaders[name] == pytest.approx(whole[name], abs=1e-5)

@@ -53,7 +53,9 @@ def test_a_preset_gives_up_batch_size_and_rows_for_memory():
 
     def stopped(model, megabytes):
         rows, budget = (frame["surname"] * 8, frame["nationality"]), Budget(25_000_000, megabytes)
-        return fit(Card(model, 0, SCRATCH), *rows, observer=lambda _: True, budget=budget).model
+        train, val = ([part[cut] for part in rows] for cut in (slice(810, None), slice(810)))
+        card = Card(model, 0, SCRATCH)
+        return fit(card, *train, validation=val, observer=lambda _: True, budget=budget).model
 
     sampled = stopped("linear", 130)
     assert f"trained on a sample of {len(sampled.familiarity.names):,} rows" in sampled.notes[0]

@@ -158,3 +158,12 @@ def test_the_command_says_how_its_scores_were_made(tmp_path):
     assert [point["rows"] for point in said["learning_curve"]["curve"]] == pytest.approx(
         [15, 30, 60, 120], abs=2
     )
+
+
+def test_a_few_thousand_rows_are_all_trained_on_and_stopped_by_rows_that_a_sibling_lacks():
+    frame = shuffled_labels(700)
+    classifier = Classifier(start="scratch").fit(frame["surname"], frame["nationality"])
+    (history,) = classifier.model_.histories
+    assert classifier.model_.seen(frame["surname"].tolist()).all()
+    assert history.epochs[-1].val_accuracy < 0.45 < history.epochs[-1].train_accuracy
+    assert history.folds is None

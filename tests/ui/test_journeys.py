@@ -38,7 +38,6 @@ def test_upload_train_evaluate_predict(server, arrive, shared):
     tab = arrive(server).open("data", owner=True)
     tab.upload(shared / "data/surnames_with_splits.csv").sees("10,980").go("Train")
     tab.button("Train").click()
-    tab.sees(re.compile(r"Replay of mlp 1.*really took"))
     tab.sees(re.compile(r"is right on 8[5-8]\.\d% of 1,660 test rows"))
 
     tab.select("Model", "RNN").fill("Epochs", 100).click("More settings").tab("Training")

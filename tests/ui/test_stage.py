@@ -1,6 +1,7 @@
 """Watching a run, alone and with a room, in a real browser."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -30,6 +31,7 @@ def test_a_run_is_stepped_asked_replayed_scrubbed_and_continued(server, arrive, 
     ]
     tab.select("Pace", "Step by step").button("Train").dblclick()
     tab.sees("mlp 1 is paused").sees("Step 0, epoch 0")
+    held = time.monotonic()
     for part in (
         tab.button("Train"),
         *map(tab.page.locator, (".curves", ".confusion", ".watched")),
@@ -42,9 +44,11 @@ def test_a_run_is_stepped_asked_replayed_scrubbed_and_continued(server, arrive, 
     expect(tab.watch("Hiro <i>Kurosawa")).to_contain_text("%")
     tab.page.reload()
     tab.sees(re.compile("tep 2, epoch")).button("Resume").click()
+    resumed = time.monotonic()
     tab.sees(re.compile(r"mlp 1 trained on surnames_with_splits.csv in [\d.]+ s"))
+    since, pause = time.monotonic() - resumed, resumed - held
+    assert Workspace.owners().runs()[0].result.seconds < since + pause / 2
     tab.sees("The finished model, with its start")
-    assert Workspace.owners().runs()[0].result.seconds < 5
 
     slider = tab.page.get_by_label("Moment of training")
     slider.fill("0")
@@ -73,6 +77,14 @@ def test_a_run_is_stepped_asked_replayed_scrubbed_and_continued(server, arrive, 
     tab.sees(f"Why is {true} called {called}?").sees("looking at test rows").settle()
     assert tab.page.locator(".matrix svg").evaluate(IN_VIEW)
     expect(tab.page.get_by_role("combobox", name="Current data set")).to_have_count(0)
+
+
+def test_a_quick_run_goes_on_as_a_replay(server, arrive, book):
+    Workspace.owners().add_data(book)
+    tab = arrive(server).open("train", owner=True).select("Model", "Linear").fill("Epochs", 2)
+    tab.page.get_by_text("Start from the built-in model").click()
+    tab.settle().button("Train").click()
+    tab.sees(re.compile(r"Replay of linear 1.*really took")).sees("The finished model")
 
 
 def test_two_runs_at_once_are_both_shown(server, arrive, toy):
