@@ -42,7 +42,9 @@ def without_trailing_blanks(blocks: Iterable[pd.DataFrame]) -> Iterator[pd.DataF
         if end:
             yield from waiting
             waiting = []
-        yield block if end == len(block) else block.iloc[:end]
-        if end < len(block):
+        if end == len(block):
+            yield block
+        else:
+            yield block.iloc[:end]
             waiting.append(block.iloc[end:])
             limits.ROWS.check(sum(map(len, waiting)), "A run of empty rows")

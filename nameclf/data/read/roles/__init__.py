@@ -184,12 +184,11 @@ def _named(names: list[str], wanted: str) -> list[str]:
 
 
 def _holds_splits(name: str, values: pd.Series) -> bool:
-    if role(name)[0] != "split" and values.nunique() > _SPELLINGS + len(values) / 10:
+    named = role(name)[0]
+    if named == "text" or (named != "split" and values.nunique() > _SPELLINGS + len(values) / 10):
         return False
     known = as_splits(values.str[:20]).notna()
-    if role(name)[0] == "split":
-        return bool(known.any())
-    return role(name)[0] != "text" and known.sum() > max(1, 0.9 * len(known))
+    return bool(known.any() if named == "split" else known.sum() > max(1, 0.9 * len(known)))
 
 
 def _wordy(columns: dict[str, pd.Series]) -> list[str]:
